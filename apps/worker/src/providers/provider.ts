@@ -1,0 +1,76 @@
+import type { InstallInfo, LoginInfo, TranscriptEntry } from '@paceline/engine/protocol'
+import type { AgentOutcome, Deliverable, Lane, Permissions, Usage, WindowReading } from '@paceline/engine/rules'
+
+export interface ProviderContext {
+  /** The user's environment, already without Paceline's secrets and a parent agent's markers. */
+  env: NodeJS.ProcessEnv
+  /** A private folder of this provider in the worker's home. It exists. */
+  stateDir: string
+  /** This provider's entry under `providers` in the worker's settings, unparsed. */
+  settings: unknown
+}
+
+export interface LaunchRequest {
+  login: LoginInfo
+  workspace: string
+  lane: Lane
+  deliverable: Deliverable
+  permissions: Permissions
+  /** Absolute paths, all in one folder outside the workspace. */
+  attachments: string[]
+}
+
+/** The prompt is not in here: it goes to the agent's stdin. */
+export interface Launch {
+  argv: string[]
+  env: NodeJS.ProcessEnv
+}
+
+export type StreamEvent =
+  | TranscriptEntry
+  /** `takenAt` is the CLI's own timestamp for the event, if it gave one. */
+  | { type: 'reading'; windows: WindowReading[]; takenAt: Date | null }
+  /** The CLI has begun to draw on paid credits. */
+  | { type: 'paid-use'; resetsAt: string | null }
+  /** The CLI's final event. An agent that stays after it is only lingering. */
+  | { type: 'final' }
+
+export interface AgentResult {
+  outcome: AgentOutcome
+  response: string
+  sessionId: string | null
+  model: string | null
+  usage: Usage | null
+  refusedTools: string[]
+}
+
+/** Reads one attempt's output. Its memory is bounded, and the same lines always give the same events. */
+export interface StreamParser {
+  /** Never throws: a line that it cannot read gives no events. */
+  readLine(line: string): StreamEvent[]
+  /** `now` is when the agent ended, which a reset given as a clock time is read against. */
+  finish(end: { exitCode: number | null; stderrTail: string; now: Date }): AgentResult
+}
+
+export type MeterResult =
+  | { type: 'reading'; windows: WindowReading[] }
+  | { type: 'failed'; message: string; retryAfterMs: number | null }
+
+export interface Meter {
+  /** Never throws, and ends within a bounded time. */
+  read(context: ProviderContext, login: LoginInfo): Promise<MeterResult>
+  /** Reads a saved reply. */
+  parse(reply: string): MeterResult
+}
+
+export interface Provider {
+  name: string
+  /** One line for people. */
+  description: string
+  /** Never throws, and ends within a bounded time. */
+  detect(context: ProviderContext): Promise<InstallInfo>
+  /** Throws, naming the fix, if the CLI cannot be found. */
+  launch(context: ProviderContext, request: LaunchRequest): Launch
+  createParser(): StreamParser
+  meter: Meter | null
+}

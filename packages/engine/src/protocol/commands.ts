@@ -1,0 +1,61 @@
+import { z } from 'zod'
+import { permissionsSchema, stepSpecSchema } from '../workflow/step'
+
+/** A UUID, so that it is safe as a folder's name. */
+export const attemptIdSchema = z.uuid()
+
+/** A worker's own name for a signed-in account, which also names a new pool: `codex`, `echo:north`. */
+export const loginNameSchema = z.string().regex(/^[a-z0-9][a-z0-9:._-]{0,63}$/)
+
+export const attachmentNameSchema = z
+  .string()
+  .min(1)
+  .max(120)
+  .regex(/^(?!\.\.?$)[^/\\\p{Cc}]+$/u, 'An attachment needs a plain file name, with no folder in it.')
+
+/** "Make sure that this attempt has started." It may arrive any number of times, or after its cancel. */
+const startAttemptSchema = z.object({
+  type: z.literal('start-attempt'),
+  attemptId: attemptIdSchema,
+  stepId: z.string(),
+  provider: z.string(),
+  login: loginNameSchema,
+  workspace: z.string(),
+  prompt: z.string(),
+  /** Written to `attachmentPath`, which is where the prompt says they are. */
+  attachments: z.array(z.object({ name: attachmentNameSchema, base64: z.base64() })),
+  step: stepSpecSchema.pick({ lane: true, deliverable: true, files: true, evidence: true, timeoutSec: true }),
+  /** The step's earlier attempts in this workspace, whose edits count as its work. */
+  earlierAttemptIds: z.array(attemptIdSchema),
+  permissions: permissionsSchema,
+  allowPaidUse: z.boolean(),
+  stallAfterMs: z.number().positive(),
+})
+export type StartAttempt = z.infer<typeof startAttemptSchema>
+
+export const commandSchema = z.discriminatedUnion('type', [
+  startAttemptSchema,
+  /** Always leads to `attempt-ended`, even for an attempt that the worker has never heard of. */
+  z.object({ type: z.literal('cancel-attempt'), attemptId: attemptIdSchema }),
+  /** The attempt's end is committed, so the worker can stop reporting it. */
+  z.object({ type: z.literal('confirm-end'), attemptId: attemptIdSchema }),
+  /** The server holds the output up to `offset`, and takes only a chunk that starts there. */
+  z.object({ type: z.literal('confirm-output'), attemptId: attemptIdSchema, offset: z.number().nonnegative() }),
+  /** The server has no such attempt: stop it if it runs, and report neither it nor its output again. */
+  z.object({ type: z.literal('forget-attempt'), attemptId: attemptIdSchema }),
+  /** Leads to `reading` or `meter-failed`. */
+  z.object({ type: z.literal('read-meter'), login: loginNameSchema }),
+  /** A step waits for a reset. The lease is renewed for as long as it does. */
+  z.object({ type: z.literal('stay-awake'), leaseMs: z.number().positive() }),
+  /** Look for CLIs and logins again. Leads to `inventory-taken`. */
+  z.object({ type: z.literal('take-inventory'), requestId: z.uuid() }),
+  /** Leads to `checkout-added` or `request-refused`. A leading `~` is the worker's home folder. */
+  z.object({ type: z.literal('add-checkout'), requestId: z.uuid(), path: z.string() }),
+  /** Leads to `checkout-removed`. */
+  z.object({ type: z.literal('remove-checkout'), requestId: z.uuid(), path: z.string() }),
+])
+export type Command = z.infer<typeof commandSchema>
+
+export function attachmentPath(attemptsDir: string, attemptId: string, name: string): string {
+  return `${attemptsDir}/${attemptId}/attachments/${name}`
+}

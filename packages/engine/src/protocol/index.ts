@@ -1,0 +1,4 @@
+export * from './commands'
+export * from './output'
+export * from './queues'
+export * from './reports'

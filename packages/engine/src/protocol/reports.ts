@@ -1,0 +1,100 @@
+import { z } from 'zod'
+import { windowReadingSchema } from '../quota/reading'
+import { storableText } from '../text/storable'
+import { attemptFactsSchema } from '../workflow/facts'
+import { attemptIdSchema, loginNameSchema } from './commands'
+
+const ageMs = z.number().nonnegative()
+
+const attemptProgressSchema = z.object({
+  attemptId: attemptIdSchema,
+  phase: z.enum(['starting', 'agent', 'checks', 'ended']),
+  pid: z.number().int().nullable(),
+  argv: z.array(storableText),
+  activeMs: ageMs,
+  quietMs: ageMs,
+})
+export type AttemptProgress = z.infer<typeof attemptProgressSchema>
+
+export const billingSchema = z.enum(['subscription', 'api-key', 'simulated'])
+export type Billing = z.infer<typeof billingSchema>
+
+const loginSchema = z.object({
+  name: loginNameSchema,
+  /** A hash of the account id that the CLI reports, or null if it reports none. */
+  accountHash: z.string().nullable(),
+  billing: billingSchema,
+  plan: storableText.nullable(),
+  /** Whether `read-meter` can give a reading. */
+  hasMeter: z.boolean(),
+})
+export type LoginInfo = z.infer<typeof loginSchema>
+
+/** One provider as found on a worker. `broken` means that the CLI did not answer, so its logins are unknown. */
+const installSchema = z.object({
+  provider: z.string(),
+  status: z.enum(['signed-in', 'signed-out', 'not-installed', 'broken']),
+  version: storableText.nullable(),
+  /** What went wrong, if it is `broken`. */
+  problem: storableText.nullable(),
+  installCommand: z.string().nullable(),
+  loginCommand: z.string().nullable(),
+  logins: z.array(loginSchema),
+})
+export type InstallInfo = z.infer<typeof installSchema>
+
+const checkoutSchema = z.object({
+  /** Absolute, with links resolved. */
+  path: storableText,
+  isGit: z.boolean(),
+  /** Without credentials, and only if `path` is the root of its repository. */
+  remoteUrl: storableText.nullable(),
+})
+export type CheckoutInfo = z.infer<typeof checkoutSchema>
+
+export const reportSchema = z.discriminatedUnion('type', [
+  /** Lists every attempt whose end the server has not confirmed. The first one follows adoption. */
+  z.object({
+    type: z.literal('heartbeat'),
+    slots: z.number().int().positive(),
+    diskNearlyFull: z.boolean(),
+    attempts: z.array(attemptProgressSchema),
+  }),
+  /** Sent at start-up, when asked, and at intervals. */
+  z.object({
+    type: z.literal('inventory-taken'),
+    requestId: z.uuid().nullable(),
+    hostname: storableText,
+    attemptsDir: storableText,
+    installs: z.array(installSchema),
+  }),
+  z.object({ type: z.literal('attempt-progressed'), progress: attemptProgressSchema }),
+  /** Repeated until `confirm-end`. */
+  z.object({
+    type: z.literal('attempt-ended'),
+    attemptId: attemptIdSchema,
+    /** Empty if nothing was started. */
+    argv: z.array(storableText),
+    ageMs,
+    facts: attemptFactsSchema,
+  }),
+  /** A `meter` reading lists all of a pool's windows. One from an agent's `output` may list only some. */
+  z.object({
+    type: z.literal('reading'),
+    login: loginNameSchema,
+    source: z.enum(['meter', 'output']),
+    ageMs,
+    windows: z.array(windowReadingSchema),
+  }),
+  z.object({
+    type: z.literal('meter-failed'),
+    login: loginNameSchema,
+    message: storableText,
+    retryAfterMs: ageMs.nullable(),
+  }),
+  z.object({ type: z.literal('checkout-added'), requestId: z.uuid(), checkout: checkoutSchema }),
+  z.object({ type: z.literal('checkout-removed'), requestId: z.uuid() }),
+  z.object({ type: z.literal('request-refused'), requestId: z.uuid(), message: storableText }),
+])
+export type Report = z.infer<typeof reportSchema>
+export type ReportOf<Type extends Report['type']> = Extract<Report, { type: Type }>

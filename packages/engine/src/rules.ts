@@ -1,0 +1,5 @@
+export * from './quota/reading'
+export * from './workflow/deliverable'
+export * from './workflow/facts'
+export * from './workflow/limits'
+export * from './workflow/step'

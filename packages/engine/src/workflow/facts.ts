@@ -1,0 +1,108 @@
+import { z } from 'zod'
+import { storableText } from '../text/storable'
+
+/** The failures that a provider can read from its CLI's output. */
+export const agentFailureKindSchema = z.enum([
+  'auth',
+  'provider',
+  'process',
+  'interrupted',
+  'model',
+  'throttle',
+  'quota',
+  'billing',
+  'context',
+])
+export type AgentFailureKind = z.infer<typeof agentFailureKindSchema>
+
+/** How the agent ended, by its CLI's final event. With no final event the kind is `process`. */
+export const agentOutcomeSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('ok') }),
+  z.object({
+    type: z.literal('failed'),
+    kind: agentFailureKindSchema,
+    message: storableText,
+    /** The reset that the provider named. */
+    resetsAt: z.iso.datetime().nullable(),
+    /** The delay that the provider asked for. */
+    retryAfterMs: z.number().nonnegative().nullable(),
+  }),
+])
+export type AgentOutcome = z.infer<typeof agentOutcomeSchema>
+
+/** The counters do not overlap, except that `outputTokens` includes `reasoningTokens`. */
+export const usageSchema = z.object({
+  inputTokens: z.number().nullable(),
+  cacheReadTokens: z.number().nullable(),
+  cacheWriteTokens: z.number().nullable(),
+  outputTokens: z.number().nullable(),
+  reasoningTokens: z.number().nullable(),
+  costUsd: z.number().nullable(),
+})
+export type Usage = z.infer<typeof usageSchema>
+
+/** What the step has changed in its workspace, over all its attempts. */
+export const changesSchema = z.object({
+  /** Relative paths, at most `limits.listedFiles` of them, with the step's declared paths first. */
+  files: z.array(storableText),
+  fileCount: z.number().int(),
+  committed: z.boolean(),
+  /** The deliverable's paths that do not exist. */
+  missingPaths: z.array(storableText),
+})
+export type Changes = z.infer<typeof changesSchema>
+
+export const checkResultSchema = z.object({
+  type: z.literal('command'),
+  cmd: storableText,
+  /** `changed-files`: it changed the step's files. `could-not-run`: the worker could not start it. */
+  result: z.enum(['passed', 'failed', 'timed-out', 'changed-files', 'could-not-run']),
+  exitCode: z.number().int().nullable(),
+  durationMs: z.number(),
+  outputTail: storableText,
+})
+export type CheckResult = z.infer<typeof checkResultSchema>
+
+/** How the attempt came to an end, by the worker's own records. */
+export const endingSchema = z.enum([
+  /** The wrapper wrote an exit record. */
+  'exited',
+  /** The agent gave its final event and did not exit, so the worker stopped it. */
+  'lingered',
+  'cancelled',
+  'timeout',
+  'stalled',
+  /** The worker stopped it because the CLI began to draw on paid credits. */
+  'paid-use',
+  /** There is neither an exit record nor a live wrapper. */
+  'vanished',
+  /** The worker refused or failed to start it, for the cause in the outcome's message. */
+  'not-started',
+])
+export type Ending = z.infer<typeof endingSchema>
+
+/** Everything that a verdict rests on. The worker reports it only once the process tree is dead. */
+export const attemptFactsSchema = z.object({
+  ending: endingSchema,
+  exitCode: z.number().int().nullable(),
+  /** Set if the worker stopped the process tree: the last signal it needed, and how long the tree took to end. */
+  stop: z.object({ signal: z.string(), tookMs: z.number() }).nullable(),
+  outcome: agentOutcomeSchema,
+  /** The final response, or the agent's last words if it gave none. At most `limits.responseBytes`. */
+  response: storableText,
+  sessionId: storableText.nullable(),
+  model: storableText.nullable(),
+  usage: usageSchema.nullable(),
+  refusedTools: z.array(storableText),
+  /** Null if the workspace was not compared: nothing started, or the lane does not write. */
+  changes: changesSchema.nullable(),
+  /** In order, up to the first that did not pass. Empty unless the agent ended cleanly and produced its deliverable. */
+  checks: z.array(checkResultSchema),
+  logTail: storableText,
+  /** The agent's running time, less any sleep or downtime. */
+  activeMs: z.number().nonnegative(),
+  quietMs: z.number().nonnegative(),
+  /** The size of the agent's output file, which is where its transcript ends. */
+  outputBytes: z.number().nonnegative(),
+})
+export type AttemptFacts = z.infer<typeof attemptFactsSchema>
