@@ -1,0 +1,5 @@
+export { SetupError } from './home/settings'
+export { readLines } from './output/line-reader'
+export { readTail } from './output/tail'
+export { detectProviders } from './provider-setup'
+export { userEnvironment } from './user-environment'
