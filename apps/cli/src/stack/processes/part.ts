@@ -1,0 +1,106 @@
+import { spawn } from 'node:child_process'
+import { appendFileSync, closeSync, openSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import pWaitFor from 'p-wait-for'
+import { CliError } from '../../cli-error'
+import { type Home, logFileOf, readRecord } from '../home'
+import { endProcess, identify, type ProcessId, processIdSchema } from './identity'
+
+/** In stopping order. On SIGTERM Postgres would wait for its clients to leave. */
+const STOP_SIGNALS = { worker: 'SIGTERM', web: 'SIGTERM', redis: 'SIGTERM', postgres: 'SIGINT' } as const
+export type PartName = keyof typeof STOP_SIGNALS
+
+const READY_WITHIN_MS = 120_000
+const MOST_FAILED_STARTS = 4
+const STEADY_AFTER_MS = 30_000
+const LOG_ROTATES_AT_BYTES = 10 * 2 ** 20
+
+export interface PartSpec {
+  name: PartName
+  argv: [string, ...string[]]
+  env: NodeJS.ProcessEnv
+  /** A rejection means "not yet". */
+  isReady(): Promise<boolean>
+}
+
+export interface Stoppable {
+  stop(): Promise<void>
+}
+
+const recordFileOf = (home: Home, name: PartName): string => join(home.runDir, `${name}.json`)
+
+export function recordedProcess(home: Home, name: PartName): ProcessId | null {
+  return readRecord(recordFileOf(home, name), processIdSchema)
+}
+
+async function endRecorded(home: Home, name: PartName): Promise<void> {
+  const id = recordedProcess(home, name)
+  if (id) await endProcess(id, STOP_SIGNALS[name])
+  rmSync(recordFileOf(home, name), { force: true })
+}
+
+/** Ends the parts that a killed stack left behind. The caller holds the home's lock. */
+export async function endLeftovers(home: Home): Promise<void> {
+  for (const name of Object.keys(STOP_SIGNALS) as PartName[]) await endRecorded(home, name)
+}
+
+/** Opens a log for appending. A full one is first moved aside, over the one before it. */
+export function openLog(home: Home, name: string): number {
+  const file = logFileOf(home, name)
+  if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > LOG_ROTATES_AT_BYTES) renameSync(file, `${file}.1`)
+  return openSync(file, 'a', 0o600)
+}
+
+/** Starts a child process, waits until it is ready, and starts it again whenever it dies. */
+export async function startPart(home: Home, spec: PartSpec, signal?: AbortSignal): Promise<Stoppable> {
+  const logFile = logFileOf(home, spec.name)
+  const [program, ...args] = spec.argv
+  let quickDeaths = 0
+  let stopping = false
+  let restart: NodeJS.Timeout | undefined
+
+  function launch(): void {
+    const launchedAt = Date.now()
+    const log = openLog(home, spec.name)
+    // Detached, so that Ctrl-C reaches only this process, which stops the parts in order.
+    const child = spawn(program, args, { cwd: home.dir, env: spec.env, detached: true, stdio: ['ignore', log, log] })
+    closeSync(log)
+    if (child.pid) writeFileSync(recordFileOf(home, spec.name), JSON.stringify(identify(child.pid)))
+    child.on('error', (error) => appendFileSync(logFile, `${error.message}\n`))
+    child.on('close', () => {
+      quickDeaths = Date.now() - launchedAt > STEADY_AFTER_MS ? 1 : quickDeaths + 1
+      if (!stopping) restart = setTimeout(launch, Math.min(100 * 2 ** quickDeaths, 10_000))
+    })
+  }
+
+  async function stop(): Promise<void> {
+    stopping = true
+    clearTimeout(restart)
+    await endRecorded(home, spec.name)
+  }
+
+  async function isReady(): Promise<boolean> {
+    signal?.throwIfAborted()
+    if (quickDeaths >= MOST_FAILED_STARTS) throw failure('keeps stopping')
+    return spec.isReady().catch(() => false)
+  }
+
+  function failure(what: string): CliError {
+    const lastLines = readFileSync(logFile, 'utf8').trimEnd().split('\n').slice(-12).join('\n')
+    return new CliError(
+      `Paceline could not start: its ${spec.name} process ${what}. ${logFile} ends with:\n${lastLines}`,
+    )
+  }
+
+  launch()
+  try {
+    const fallback = (): never => {
+      throw failure(`was not ready after ${READY_WITHIN_MS / 1000} s`)
+    }
+    await pWaitFor(isReady, { interval: 40, timeout: { milliseconds: READY_WITHIN_MS, fallback } })
+  } catch (error) {
+    await stop()
+    throw error
+  }
+  return { stop }
+}

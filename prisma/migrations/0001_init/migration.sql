@@ -1,0 +1,571 @@
+-- CreateEnum
+CREATE TYPE "RunStatus" AS ENUM ('queued', 'running', 'waiting', 'paused', 'cancelling', 'completed', 'partial', 'failed', 'cancelled');
+
+-- CreateEnum
+CREATE TYPE "RunKind" AS ENUM ('task', 'workflow');
+
+-- CreateEnum
+CREATE TYPE "NodeKind" AS ENUM ('step', 'gate', 'loop');
+
+-- CreateEnum
+CREATE TYPE "NodeStatus" AS ENUM ('pending', 'ready', 'running', 'waiting', 'passed', 'failed', 'blocked', 'cancelled');
+
+-- CreateEnum
+CREATE TYPE "AttemptStatus" AS ENUM ('starting', 'running', 'unreachable', 'lost', 'ended');
+
+-- CreateTable
+CREATE TABLE "User" (
+    "id" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "email" TEXT NOT NULL,
+    "emailVerified" BOOLEAN NOT NULL DEFAULT false,
+    "image" TEXT,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "updatedAt" TIMESTAMPTZ(3) NOT NULL,
+    "runsSeenAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "User_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Session" (
+    "id" TEXT NOT NULL,
+    "userId" TEXT NOT NULL,
+    "token" TEXT NOT NULL,
+    "ipAddress" TEXT,
+    "userAgent" TEXT,
+    "expiresAt" TIMESTAMPTZ(3) NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+    "updatedAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Session_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Account" (
+    "id" TEXT NOT NULL,
+    "userId" TEXT NOT NULL,
+    "accountId" TEXT NOT NULL,
+    "providerId" TEXT NOT NULL,
+    "accessToken" TEXT,
+    "refreshToken" TEXT,
+    "idToken" TEXT,
+    "accessTokenExpiresAt" TIMESTAMPTZ(3),
+    "refreshTokenExpiresAt" TIMESTAMPTZ(3),
+    "scope" TEXT,
+    "password" TEXT,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+    "updatedAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Account_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Verification" (
+    "id" TEXT NOT NULL,
+    "identifier" TEXT NOT NULL,
+    "value" TEXT NOT NULL,
+    "expiresAt" TIMESTAMPTZ(3) NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+    "updatedAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Verification_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Apikey" (
+    "id" TEXT NOT NULL,
+    "configId" TEXT NOT NULL,
+    "referenceId" TEXT NOT NULL,
+    "name" TEXT,
+    "start" TEXT,
+    "prefix" TEXT,
+    "key" TEXT NOT NULL,
+    "enabled" BOOLEAN,
+    "permissions" TEXT,
+    "metadata" TEXT,
+    "remaining" INTEGER,
+    "refillInterval" INTEGER,
+    "refillAmount" INTEGER,
+    "lastRefillAt" TIMESTAMPTZ(3),
+    "rateLimitEnabled" BOOLEAN,
+    "rateLimitTimeWindow" INTEGER,
+    "rateLimitMax" INTEGER,
+    "requestCount" INTEGER,
+    "lastRequest" TIMESTAMPTZ(3),
+    "expiresAt" TIMESTAMPTZ(3),
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+    "updatedAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Apikey_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Worker" (
+    "id" TEXT NOT NULL,
+    "ownerId" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "hostname" TEXT,
+    "slots" INTEGER NOT NULL DEFAULT 4,
+    "diskNearlyFull" BOOLEAN NOT NULL DEFAULT false,
+    "attemptsDir" TEXT,
+    "heardAt" TIMESTAMPTZ(3),
+    "inventoryAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "Worker_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Install" (
+    "workerId" TEXT NOT NULL,
+    "provider" TEXT NOT NULL,
+    "status" TEXT NOT NULL,
+    "version" TEXT,
+    "problem" TEXT,
+    "installCommand" TEXT,
+    "loginCommand" TEXT,
+
+    CONSTRAINT "Install_pkey" PRIMARY KEY ("workerId","provider")
+);
+
+-- CreateTable
+CREATE TABLE "Pool" (
+    "id" TEXT NOT NULL,
+    "position" SERIAL NOT NULL,
+    "ownerId" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "provider" TEXT NOT NULL,
+    "accountHash" TEXT,
+    "credentialGroup" TEXT,
+    "billing" TEXT NOT NULL,
+    "plan" TEXT,
+    "model" TEXT,
+    "enabled" BOOLEAN NOT NULL DEFAULT true,
+    "allowPaidUse" BOOLEAN NOT NULL DEFAULT false,
+    "maxConcurrency" INTEGER,
+    "pausedUntil" TIMESTAMPTZ(3),
+    "signInFailures" INTEGER NOT NULL DEFAULT 0,
+    "quarantinedUntil" TIMESTAMPTZ(3),
+    "strikes" INTEGER NOT NULL DEFAULT 0,
+    "benchedUntil" TIMESTAMPTZ(3),
+    "exhaustedAt" TIMESTAMPTZ(3),
+    "exhaustedUntil" TIMESTAMPTZ(3),
+    "billingErrorAt" TIMESTAMPTZ(3),
+    "hasMeter" BOOLEAN NOT NULL,
+    "readAt" TIMESTAMPTZ(3),
+    "meterError" TEXT,
+    "meterDueAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "meterAskedAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "Pool_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Login" (
+    "workerId" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "poolId" TEXT NOT NULL,
+    "signedIn" BOOLEAN NOT NULL,
+
+    CONSTRAINT "Login_pkey" PRIMARY KEY ("workerId","name")
+);
+
+-- CreateTable
+CREATE TABLE "PoolWindow" (
+    "poolId" TEXT NOT NULL,
+    "minutes" INTEGER NOT NULL,
+    "model" TEXT NOT NULL,
+    "usedPct" DOUBLE PRECISION NOT NULL,
+    "resetsAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "PoolWindow_pkey" PRIMARY KEY ("poolId","minutes","model")
+);
+
+-- CreateTable
+CREATE TABLE "Reading" (
+    "id" BIGSERIAL NOT NULL,
+    "poolId" TEXT NOT NULL,
+    "takenAt" TIMESTAMPTZ(3) NOT NULL,
+    "source" TEXT NOT NULL,
+    "minutes" INTEGER NOT NULL,
+    "model" TEXT NOT NULL,
+    "usedPct" DOUBLE PRECISION NOT NULL,
+    "resetsAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "Reading_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "LedgerEntry" (
+    "id" TEXT NOT NULL,
+    "poolId" TEXT NOT NULL,
+    "attemptId" TEXT,
+    "lane" TEXT NOT NULL,
+    "effort" TEXT NOT NULL,
+    "expectedMinutes" DOUBLE PRECISION NOT NULL,
+    "startedAt" TIMESTAMPTZ(3) NOT NULL,
+    "endedAt" TIMESTAMPTZ(3),
+    "activeMinutes" DOUBLE PRECISION,
+    "outcome" TEXT,
+
+    CONSTRAINT "LedgerEntry_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Project" (
+    "id" TEXT NOT NULL,
+    "ownerId" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "remoteUrl" TEXT,
+    "permissions" TEXT NOT NULL DEFAULT 'standard',
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Project_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Checkout" (
+    "workerId" TEXT NOT NULL,
+    "path" TEXT NOT NULL,
+    "projectId" TEXT NOT NULL,
+    "isGit" BOOLEAN NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Checkout_pkey" PRIMARY KEY ("workerId","path")
+);
+
+-- CreateTable
+CREATE TABLE "Run" (
+    "id" TEXT NOT NULL,
+    "shortId" TEXT NOT NULL,
+    "kind" "RunKind" NOT NULL,
+    "ownerId" TEXT NOT NULL,
+    "projectId" TEXT NOT NULL,
+    "goal" TEXT NOT NULL,
+    "status" "RunStatus" NOT NULL,
+    "idempotencyKey" TEXT,
+    "workerId" TEXT,
+    "workspace" TEXT,
+    "eventCount" INTEGER NOT NULL DEFAULT 0,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+    "endedAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "Run_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Attachment" (
+    "runId" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "size" INTEGER NOT NULL,
+    "content" BYTEA NOT NULL,
+
+    CONSTRAINT "Attachment_pkey" PRIMARY KEY ("runId","name")
+);
+
+-- CreateTable
+CREATE TABLE "Node" (
+    "runId" TEXT NOT NULL,
+    "id" TEXT NOT NULL,
+    "kind" "NodeKind" NOT NULL,
+    "position" INTEGER NOT NULL,
+    "dependsOn" TEXT[],
+    "spec" JSONB NOT NULL,
+    "prompt" TEXT NOT NULL,
+    "status" "NodeStatus" NOT NULL,
+    "why" TEXT,
+    "failureKind" TEXT,
+    "proof" TEXT,
+    "round" INTEGER NOT NULL,
+    "attemptCount" INTEGER NOT NULL,
+    "attemptId" TEXT,
+    "retriesSpent" INTEGER NOT NULL,
+    "throttleTries" INTEGER NOT NULL,
+    "retryPoolId" TEXT,
+    "retryMode" TEXT,
+    "readySince" TIMESTAMPTZ(3),
+    "notBefore" TIMESTAMPTZ(3),
+    "until" TIMESTAMPTZ(3),
+    "candidates" JSONB,
+
+    CONSTRAINT "Node_pkey" PRIMARY KEY ("runId","id")
+);
+
+-- CreateTable
+CREATE TABLE "Attempt" (
+    "id" TEXT NOT NULL,
+    "runId" TEXT NOT NULL,
+    "stepId" TEXT NOT NULL,
+    "round" INTEGER NOT NULL,
+    "number" INTEGER NOT NULL,
+    "poolId" TEXT,
+    "workerId" TEXT,
+    "workspace" TEXT NOT NULL,
+    "status" "AttemptStatus" NOT NULL,
+    "holdsScope" BOOLEAN NOT NULL DEFAULT true,
+    "prompt" TEXT NOT NULL,
+    "routeWhy" TEXT NOT NULL,
+    "routeCandidates" JSONB NOT NULL,
+    "argv" TEXT[],
+    "pid" INTEGER,
+    "phase" TEXT,
+    "activeMs" DOUBLE PRECISION NOT NULL DEFAULT 0,
+    "quietMs" DOUBLE PRECISION NOT NULL DEFAULT 0,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+    "startedAt" TIMESTAMPTZ(3),
+    "unreachableAt" TIMESTAMPTZ(3),
+    "endedAt" TIMESTAMPTZ(3),
+    "outcome" TEXT,
+    "why" TEXT,
+    "proof" TEXT,
+    "resetsAt" TIMESTAMPTZ(3),
+    "followUp" TEXT,
+    "facts" JSONB,
+    "model" TEXT,
+    "inputTokens" DOUBLE PRECISION,
+    "cacheReadTokens" DOUBLE PRECISION,
+    "cacheWriteTokens" DOUBLE PRECISION,
+    "outputTokens" DOUBLE PRECISION,
+    "reasoningTokens" DOUBLE PRECISION,
+    "costUsd" DOUBLE PRECISION,
+    "outputOffset" BIGINT NOT NULL DEFAULT 0,
+    "outputStoredBytes" INTEGER NOT NULL DEFAULT 0,
+
+    CONSTRAINT "Attempt_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "OutputChunk" (
+    "attemptId" TEXT NOT NULL,
+    "from" BIGINT NOT NULL,
+    "to" BIGINT NOT NULL,
+    "isHead" BOOLEAN NOT NULL,
+    "bytes" INTEGER NOT NULL,
+    "entries" JSONB NOT NULL,
+
+    CONSTRAINT "OutputChunk_pkey" PRIMARY KEY ("attemptId","from")
+);
+
+-- CreateTable
+CREATE TABLE "Event" (
+    "runId" TEXT NOT NULL,
+    "number" INTEGER NOT NULL,
+    "type" TEXT NOT NULL,
+    "nodeId" TEXT,
+    "data" JSONB NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Event_pkey" PRIMARY KEY ("runId","number")
+);
+
+-- CreateTable
+CREATE TABLE "Command" (
+    "id" TEXT NOT NULL,
+    "workerId" TEXT NOT NULL,
+    "attemptId" TEXT,
+    "type" TEXT NOT NULL,
+    "message" JSONB NOT NULL,
+    "sendAt" TIMESTAMPTZ(3),
+    "expiresAt" TIMESTAMPTZ(3),
+    "answer" JSONB,
+
+    CONSTRAINT "Command_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Decision" (
+    "id" TEXT NOT NULL,
+    "ownerId" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "openKey" TEXT,
+    "summary" TEXT NOT NULL,
+    "runId" TEXT,
+    "nodeId" TEXT,
+    "attemptId" TEXT,
+    "poolId" TEXT,
+    "openedAt" TIMESTAMPTZ(3) NOT NULL,
+    "closedAt" TIMESTAMPTZ(3),
+    "closedById" TEXT,
+
+    CONSTRAINT "Decision_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateIndex
+CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Session_token_key" ON "Session"("token");
+
+-- CreateIndex
+CREATE INDEX "Session_userId_idx" ON "Session"("userId");
+
+-- CreateIndex
+CREATE INDEX "Account_userId_idx" ON "Account"("userId");
+
+-- CreateIndex
+CREATE INDEX "Verification_identifier_idx" ON "Verification"("identifier");
+
+-- CreateIndex
+CREATE INDEX "Apikey_key_idx" ON "Apikey"("key");
+
+-- CreateIndex
+CREATE INDEX "Apikey_referenceId_idx" ON "Apikey"("referenceId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Worker_name_key" ON "Worker"("name");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Pool_ownerId_name_key" ON "Pool"("ownerId", "name");
+
+-- CreateIndex
+CREATE INDEX "Login_poolId_idx" ON "Login"("poolId");
+
+-- CreateIndex
+CREATE INDEX "Reading_poolId_takenAt_idx" ON "Reading"("poolId", "takenAt");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "LedgerEntry_attemptId_key" ON "LedgerEntry"("attemptId");
+
+-- CreateIndex
+CREATE INDEX "LedgerEntry_poolId_endedAt_idx" ON "LedgerEntry"("poolId", "endedAt");
+
+-- CreateIndex
+CREATE INDEX "LedgerEntry_lane_effort_endedAt_idx" ON "LedgerEntry"("lane", "effort", "endedAt");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Project_name_key" ON "Project"("name");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Project_remoteUrl_key" ON "Project"("remoteUrl");
+
+-- CreateIndex
+CREATE INDEX "Checkout_projectId_idx" ON "Checkout"("projectId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Run_shortId_key" ON "Run"("shortId");
+
+-- CreateIndex
+CREATE INDEX "Run_createdAt_idx" ON "Run"("createdAt");
+
+-- CreateIndex
+CREATE INDEX "Run_status_createdAt_idx" ON "Run"("status", "createdAt");
+
+-- CreateIndex
+CREATE INDEX "Run_projectId_createdAt_idx" ON "Run"("projectId", "createdAt");
+
+-- CreateIndex
+CREATE INDEX "Run_endedAt_idx" ON "Run"("endedAt");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Run_ownerId_idempotencyKey_key" ON "Run"("ownerId", "idempotencyKey");
+
+-- CreateIndex
+CREATE INDEX "Node_readySince_position_idx" ON "Node"("readySince", "position");
+
+-- CreateIndex
+CREATE INDEX "Attempt_workerId_holdsScope_idx" ON "Attempt"("workerId", "holdsScope");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Attempt_runId_stepId_number_key" ON "Attempt"("runId", "stepId", "number");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Attempt_one_live_per_step" ON "Attempt"("runId", "stepId") WHERE ("endedAt" IS NULL);
+
+-- CreateIndex
+CREATE INDEX "Command_sendAt_idx" ON "Command"("sendAt");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Command_attemptId_type_key" ON "Command"("attemptId", "type");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Decision_openKey_key" ON "Decision"("openKey");
+
+-- CreateIndex
+CREATE INDEX "Decision_runId_idx" ON "Decision"("runId");
+
+-- AddForeignKey
+ALTER TABLE "Session" ADD CONSTRAINT "Session_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Account" ADD CONSTRAINT "Account_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Worker" ADD CONSTRAINT "Worker_ownerId_fkey" FOREIGN KEY ("ownerId") REFERENCES "User"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Install" ADD CONSTRAINT "Install_workerId_fkey" FOREIGN KEY ("workerId") REFERENCES "Worker"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Pool" ADD CONSTRAINT "Pool_ownerId_fkey" FOREIGN KEY ("ownerId") REFERENCES "User"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Login" ADD CONSTRAINT "Login_workerId_fkey" FOREIGN KEY ("workerId") REFERENCES "Worker"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Login" ADD CONSTRAINT "Login_poolId_fkey" FOREIGN KEY ("poolId") REFERENCES "Pool"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "PoolWindow" ADD CONSTRAINT "PoolWindow_poolId_fkey" FOREIGN KEY ("poolId") REFERENCES "Pool"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Reading" ADD CONSTRAINT "Reading_poolId_fkey" FOREIGN KEY ("poolId") REFERENCES "Pool"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "LedgerEntry" ADD CONSTRAINT "LedgerEntry_poolId_fkey" FOREIGN KEY ("poolId") REFERENCES "Pool"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "LedgerEntry" ADD CONSTRAINT "LedgerEntry_attemptId_fkey" FOREIGN KEY ("attemptId") REFERENCES "Attempt"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Project" ADD CONSTRAINT "Project_ownerId_fkey" FOREIGN KEY ("ownerId") REFERENCES "User"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Checkout" ADD CONSTRAINT "Checkout_workerId_fkey" FOREIGN KEY ("workerId") REFERENCES "Worker"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Checkout" ADD CONSTRAINT "Checkout_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Run" ADD CONSTRAINT "Run_ownerId_fkey" FOREIGN KEY ("ownerId") REFERENCES "User"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Run" ADD CONSTRAINT "Run_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Run" ADD CONSTRAINT "Run_workerId_fkey" FOREIGN KEY ("workerId") REFERENCES "Worker"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Attachment" ADD CONSTRAINT "Attachment_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Node" ADD CONSTRAINT "Node_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Attempt" ADD CONSTRAINT "Attempt_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Attempt" ADD CONSTRAINT "Attempt_runId_stepId_fkey" FOREIGN KEY ("runId", "stepId") REFERENCES "Node"("runId", "id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Attempt" ADD CONSTRAINT "Attempt_poolId_fkey" FOREIGN KEY ("poolId") REFERENCES "Pool"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Attempt" ADD CONSTRAINT "Attempt_workerId_fkey" FOREIGN KEY ("workerId") REFERENCES "Worker"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "OutputChunk" ADD CONSTRAINT "OutputChunk_attemptId_fkey" FOREIGN KEY ("attemptId") REFERENCES "Attempt"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Event" ADD CONSTRAINT "Event_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Command" ADD CONSTRAINT "Command_workerId_fkey" FOREIGN KEY ("workerId") REFERENCES "Worker"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Decision" ADD CONSTRAINT "Decision_ownerId_fkey" FOREIGN KEY ("ownerId") REFERENCES "User"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Decision" ADD CONSTRAINT "Decision_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Decision" ADD CONSTRAINT "Decision_poolId_fkey" FOREIGN KEY ("poolId") REFERENCES "Pool"("id") ON DELETE CASCADE ON UPDATE CASCADE;
