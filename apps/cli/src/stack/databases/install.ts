@@ -3,8 +3,9 @@ import { execa } from 'execa'
 import pWaitFor from 'p-wait-for'
 import which from 'which'
 import { CliError } from '../../cli-error'
+import type { Home } from '../home'
 import { tryLock } from '../processes/lock'
-import { findProgram, type Need, type Program } from './programs'
+import { findProgram, type Need, type Program, postgresNeed, redisNeed } from './programs'
 
 type Argv = [string, ...string[]]
 
@@ -76,4 +77,11 @@ export async function ensureProgram(currentNeed: () => Need): Promise<Program> {
   }
   if (!program) throw new CliError(howToInstall(need))
   return program
+}
+
+/** Installs what a start will need, while there is still a terminal to ask on. */
+export async function ensurePrograms(home: Home, demo: boolean): Promise<void> {
+  for (const currentNeed of [() => postgresNeed(home), redisNeed]) {
+    if (demo || !process.env[currentNeed().urlVariable]) await ensureProgram(currentNeed)
+  }
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import pWaitFor from 'p-wait-for'
 import { CliError } from '../../cli-error'
 import { type Home, logFileOf, readRecord } from '../home'
-import { endProcess, identify, type ProcessId, processIdSchema } from './identity'
+import { endProcess, identify, isAlive, type ProcessId, processIdSchema } from './identity'
 
 /** In stopping order. On SIGTERM Postgres would wait for its clients to leave. */
 const STOP_SIGNALS = { worker: 'SIGTERM', web: 'SIGTERM', redis: 'SIGTERM', postgres: 'SIGINT' } as const
@@ -21,6 +21,8 @@ export interface PartSpec {
   env: NodeJS.ProcessEnv
   /** A rejection means "not yet". */
   isReady(): Promise<boolean>
+  /** Recognises, from how the process ended, a fault that the user must mend. */
+  setupFault?(exitCode: number | null, lastLogLine: string): string | undefined
 }
 
 export interface Stoppable {
@@ -39,9 +41,12 @@ async function endRecorded(home: Home, name: PartName): Promise<void> {
   rmSync(recordFileOf(home, name), { force: true })
 }
 
-/** Ends the parts that a killed stack left behind. The caller holds the home's lock. */
-export async function endLeftovers(home: Home): Promise<void> {
-  for (const name of Object.keys(STOP_SIGNALS) as PartName[]) await endRecorded(home, name)
+/** Ends the parts that a killed stack left behind, and says if there were any. The caller holds the home's lock. */
+export async function endLeftovers(home: Home): Promise<boolean> {
+  const names = Object.keys(STOP_SIGNALS) as PartName[]
+  const anyAlive = names.flatMap((name) => recordedProcess(home, name) ?? []).some(isAlive)
+  for (const name of names) await endRecorded(home, name)
+  return anyAlive
 }
 
 /** Opens a log for appending. A full one is first moved aside, over the one before it. */
@@ -57,6 +62,7 @@ export async function startPart(home: Home, spec: PartSpec, signal?: AbortSignal
   const [program, ...args] = spec.argv
   let quickDeaths = 0
   let stopping = false
+  let lastExitCode: number | null = null
   let restart: NodeJS.Timeout | undefined
 
   function launch(): void {
@@ -67,7 +73,8 @@ export async function startPart(home: Home, spec: PartSpec, signal?: AbortSignal
     closeSync(log)
     if (child.pid) writeFileSync(recordFileOf(home, spec.name), JSON.stringify(identify(child.pid)))
     child.on('error', (error) => appendFileSync(logFile, `${error.message}\n`))
-    child.on('close', () => {
+    child.on('close', (exitCode) => {
+      lastExitCode = exitCode
       quickDeaths = Date.now() - launchedAt > STEADY_AFTER_MS ? 1 : quickDeaths + 1
       if (!stopping) restart = setTimeout(launch, Math.min(100 * 2 ** quickDeaths, 10_000))
     })
@@ -81,14 +88,19 @@ export async function startPart(home: Home, spec: PartSpec, signal?: AbortSignal
 
   async function isReady(): Promise<boolean> {
     signal?.throwIfAborted()
+    const fault = quickDeaths > 0 && spec.setupFault?.(lastExitCode, lastLogLines(1))
+    if (fault) throw new CliError(fault, 2)
     if (quickDeaths >= MOST_FAILED_STARTS) throw failure('keeps stopping')
     return spec.isReady().catch(() => false)
   }
 
+  function lastLogLines(count: number): string {
+    return readFileSync(logFile, 'utf8').trimEnd().split('\n').slice(-count).join('\n')
+  }
+
   function failure(what: string): CliError {
-    const lastLines = readFileSync(logFile, 'utf8').trimEnd().split('\n').slice(-12).join('\n')
     return new CliError(
-      `Paceline could not start: its ${spec.name} process ${what}. ${logFile} ends with:\n${lastLines}`,
+      `Paceline could not start: its ${spec.name} process ${what}. ${logFile} ends with:\n${lastLogLines(12)}`,
     )
   }
 

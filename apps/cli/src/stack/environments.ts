@@ -1,0 +1,54 @@
+import { delimiter } from 'node:path'
+import { type Address, hostnamesOf, publicUrlOf } from './address'
+import { type Home, secretOf } from './home'
+import { version } from './installation'
+
+const OWN = /^(PACELINE_.*|DATABASE_URL|REDIS_URL)$/
+const ADDED_BY_NPM =
+  /^(INIT_CWD|NODE|COLOR|npm_(?!config_).*|npm_config_((global_|local_)?prefix|globalconfig|init_module|loglevel|node_gyp|npm_version|user_agent))$/
+const WEB_INHERITS = /^(PATH|HOME|TZ|LANG|TMPDIR|NODE_EXTRA_CA_CERTS|PG[A-Z]+)$/
+
+function filtered(env: NodeJS.ProcessEnv, keep: (name: string) => boolean): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => keep(name))) as NodeJS.ProcessEnv
+}
+
+/** The environment as it was before `npm start`, which puts Paceline's own tools ahead of the user's on PATH. */
+function withoutNpm(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  if (!env.npm_lifecycle_event) return env
+  const dirs = env.PATH?.split(delimiter) ?? []
+  const firstOfUser = dirs.findLastIndex((dir) => dir.endsWith('/node-gyp-bin')) + 1
+  return { ...filtered(env, (name) => !ADDED_BY_NPM.test(name)), PATH: dirs.slice(firstOfUser).join(delimiter) }
+}
+
+/** Agents inherit this, so it is the user's own environment, with no way into Paceline's database or API. */
+export function workerEnvironment(
+  env: NodeJS.ProcessEnv,
+  worker: { dir: string; id: string; redisUrl: string },
+): NodeJS.ProcessEnv {
+  return {
+    ...filtered(withoutNpm(env), (name) => !OWN.test(name)),
+    PACELINE_WORKER_HOME: worker.dir,
+    PACELINE_WORKER_ID: worker.id,
+    PACELINE_REDIS_URL: worker.redisUrl,
+  }
+}
+
+export function webEnvironment(
+  env: NodeJS.ProcessEnv,
+  web: { home: Home; address: Address; demo: boolean; databaseUrl: string; ownerId: string },
+): NodeJS.ProcessEnv {
+  return {
+    ...filtered(env, (name) => WEB_INHERITS.test(name)),
+    HOSTNAME: web.address.host,
+    PORT: String(web.address.port),
+    NEXT_TELEMETRY_DISABLED: '1',
+    PACELINE_AUTH_SECRET: secretOf(web.home, 'auth-secret').value,
+    PACELINE_DATABASE_URL: web.databaseUrl,
+    PACELINE_DEMO: web.demo ? '1' : undefined,
+    PACELINE_HOSTNAMES: hostnamesOf(web.address).join(','),
+    PACELINE_OWNER_ID: web.ownerId,
+    PACELINE_PUBLIC_URL: publicUrlOf(web.address),
+    PACELINE_TOKEN_FILE: web.home.tokenFile,
+    PACELINE_VERSION: version,
+  }
+}

@@ -1,0 +1,46 @@
+import { once } from 'node:events'
+import { setTimeout } from 'node:timers/promises'
+import { CliError } from '../cli-error'
+import { countRunningAgents } from './down'
+import { runningServer, type Server } from './find-server'
+import { createHome } from './home'
+import { tryLock } from './processes/lock'
+import type { StackOptions } from './start'
+
+export interface Up {
+  server: Server
+  alreadyUp: boolean
+}
+
+/**
+ * Runs the stack in this process until a signal stops it, and gives the number of agents left running.
+ * If another process has the home, waits for that one instead and gives null.
+ */
+export async function runStack(
+  options: StackOptions,
+  onUp: (up: Up) => Promise<void>,
+): Promise<{ runningAgents: number | null } | null> {
+  const { home } = options
+  createHome(home)
+  // The lock is never released: it lasts as long as this process.
+  while (!tryLock(home.lockDir)) {
+    const server = runningServer(home)
+    if (server) return onUp({ server, alreadyUp: true }).then(() => null)
+    await setTimeout(100)
+  }
+
+  const interrupt = new AbortController()
+  const interrupted = once(interrupt.signal, 'abort')
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+    process.on(signal, () => interrupt.abort(new CliError('Paceline was stopped before it was ready.')))
+  }
+  const { startStack } = await import('./start')
+  const stack = await startStack(options, interrupt.signal)
+  try {
+    await onUp({ server: stack.server, alreadyUp: false })
+    await interrupted
+    return { runningAgents: await countRunningAgents(stack.server) }
+  } finally {
+    await stack.stop()
+  }
+}
