@@ -1,17 +1,12 @@
 import { z } from 'zod'
 import { permissionsSchema, stepSpecSchema } from '../workflow/step'
+import { attachmentNameSchema } from '../workflow/task'
 
 /** A UUID, so that it is safe as a folder's name. */
 export const attemptIdSchema = z.uuid()
 
 /** A worker's own name for a signed-in account, which also names a new pool: `codex`, `echo:north`. */
 export const loginNameSchema = z.string().regex(/^[a-z0-9][a-z0-9:._-]{0,63}$/)
-
-export const attachmentNameSchema = z
-  .string()
-  .min(1)
-  .max(120)
-  .regex(/^(?!\.\.?$)[^/\\\p{Cc}]+$/u, 'An attachment needs a plain file name, with no folder in it.')
 
 /** "Make sure that this attempt has started." It may arrive any number of times, or after its cancel. */
 const startAttemptSchema = z.object({

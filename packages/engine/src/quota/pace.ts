@@ -1,0 +1,27 @@
+import { WEEK_MINUTES } from './reading'
+import { elapsedPct, isMonthly, type QuotaWindow } from './window'
+
+export interface Pace {
+  /** Null if the pool is unmetered. */
+  window: QuotaWindow | null
+  elapsedPct: number | null
+  /** Elapsed less used. With no window or no reset time, a pool ranks as if it were exactly on pace. */
+  surplus: number
+}
+
+/** Weekly, else monthly, else the longest. So a 5-hour window paces only if there is no other. */
+function pacingWindow(windows: QuotaWindow[]): QuotaWindow | null {
+  const shared = windows.filter((window) => window.model === null).toSorted((a, b) => b.minutes - a.minutes)
+  return (
+    shared.find((window) => window.minutes === WEEK_MINUTES) ??
+    shared.find((window) => isMonthly(window.minutes)) ??
+    shared[0] ??
+    null
+  )
+}
+
+export function paceOf(windows: QuotaWindow[], now: Date): Pace {
+  const window = pacingWindow(windows)
+  const elapsed = window && elapsedPct(window, now)
+  return { window, elapsedPct: elapsed, surplus: window && elapsed !== null ? elapsed - window.usedPct : 0 }
+}

@@ -1,0 +1,44 @@
+import { windowName } from '../quota/window'
+import { counted } from '../text/wording'
+import type { Candidate } from './candidate'
+import type { Obstacle } from './eligibility'
+import type { Contender } from './narrowing'
+
+const REASONS_IN_A_SENTENCE = 3
+
+function listReasons(dropped: Candidate[]): string {
+  const named = dropped.slice(0, REASONS_IN_A_SENTENCE).map(({ pool, reason }) => `${pool} ${reason}`)
+  const more = dropped.length - named.length
+  return [...named, ...(more > 0 ? [`and so on for ${counted(more, 'more pool')}`] : [])].join('; ')
+}
+
+function describePace({ pool, standing: { pace } }: Contender): string {
+  const inflight = pool.inflight > 0 ? `, ${pool.inflight} in flight` : ''
+  if (!pace.window) return `no meter reading, so it counts as on pace${inflight}`
+  const used = `${Math.round(pace.window.usedPct)}% of its ${windowName(pace.window.minutes)} quota used`
+  if (pace.elapsedPct === null) return `${used} and no reset time, so it counts as on pace${inflight}`
+  return `${used} with ${Math.round(pace.elapsedPct)}% of the window gone${inflight}`
+}
+
+export function explainPick(winner: Contender, candidates: Candidate[], caveats: string[]): string {
+  const rivals = candidates.filter(({ droppedBy }) => droppedBy === 'best-score')
+  const others = candidates.filter(({ picked, droppedBy }) => !picked && droppedBy !== 'best-score')
+  const isTie = rivals.some(({ reason }) => reason?.startsWith('ties'))
+  const claim = isTie
+    ? 'is listed first of the pools with the most quota to spare'
+    : rivals.length > 0
+      ? 'has the most quota to spare'
+      : `is the only pool${others.length > 0 ? ' left' : ''}`
+  const notes = caveats.length > 0 ? caveats : others.length > 0 ? [listReasons(others)] : []
+  return `${[`${winner.pool.name} ${claim} (${describePace(winner)})`, ...notes].join('; ')}.`
+}
+
+export function explainWait(candidates: Candidate[], obstacles: Obstacle[]): string {
+  const scope = obstacles.find(({ rule }) => rule === 'write-scope')
+  if (scope) return `It ${scope.reason}.`
+  return `No pool can take it yet: ${listReasons(candidates)}.`
+}
+
+export function explainNever(candidates: Candidate[]): string {
+  return candidates.length === 0 ? 'There is no pool.' : `No pool can take it: ${listReasons(candidates)}.`
+}

@@ -1,0 +1,89 @@
+import type { Reading } from '../quota/meter'
+import { fullWindows, isSameWindow, lastReset, type QuotaWindow, RESET_JITTER_MS, windowAt } from '../quota/window'
+import type { Settings } from '../settings'
+import { addMs, isAhead, MINUTE_MS } from '../text/duration'
+
+export interface PoolHealth {
+  signInFailures: number
+  quarantinedUntil: Date | null
+  strikes: number
+  benchedUntil: Date | null
+  exhaustedAt: Date | null
+  /** Null beside an `exhaustedAt` means that nobody has named the reset. */
+  exhaustedUntil: Date | null
+  billingErrorAt: Date | null
+}
+
+export const goodHealth: PoolHealth = {
+  signInFailures: 0,
+  quarantinedUntil: null,
+  strikes: 0,
+  benchedUntil: null,
+  exhaustedAt: null,
+  exhaustedUntil: null,
+  billingErrorAt: null,
+}
+
+export type HealthEvent =
+  { type: 'succeeded' | 'sign-in-failed' | 'struck' | 'billing-failed' } | { type: 'limit-hit'; resetsAt: Date | null }
+
+export function affectsCredentialGroup(event: HealthEvent): boolean {
+  return event.type === 'sign-in-failed' || event.type === 'limit-hit'
+}
+
+export function isExhausted(health: PoolHealth, now: Date): boolean {
+  return health.exhaustedAt !== null && (health.exhaustedUntil === null || health.exhaustedUntil > now)
+}
+
+/** `at` is when the event happened, which may be long before its report arrived. */
+export function healthAfter(
+  health: PoolHealth,
+  event: HealthEvent,
+  { at, windows, settings }: { at: Date; windows: QuotaWindow[]; settings: Settings['health'] },
+): PoolHealth {
+  switch (event.type) {
+    case 'succeeded':
+      return { ...health, signInFailures: 0, strikes: 0 }
+    case 'sign-in-failed': {
+      // Attempts that were already in flight fail for the same cause, and must not double the quarantine.
+      if (isAhead(health.quarantinedUntil, at)) return health
+      const lengthMs = Math.min(settings.quarantineMs * 2 ** health.signInFailures, settings.longestQuarantineMs)
+      return { ...health, signInFailures: health.signInFailures + 1, quarantinedUntil: addMs(at, lengthMs) }
+    }
+    case 'struck': {
+      const strikes = health.strikes + 1
+      const benched = strikes >= settings.strikesToBench
+      return { ...health, strikes, benchedUntil: benched ? addMs(at, settings.benchMs) : health.benchedUntil }
+    }
+    case 'billing-failed':
+      return { ...health, billingErrorAt: health.billingErrorAt ?? at }
+    case 'limit-hit': {
+      const known = isAhead(health.exhaustedUntil, at) ? health.exhaustedUntil : null
+      const fromMeter = lastReset(fullWindows(windows.map((window) => windowAt(window, at))))
+      return { ...health, exhaustedAt: at, exhaustedUntil: event.resetsAt ?? fromMeter ?? known }
+    }
+  }
+}
+
+function hasRestarted(window: QuotaWindow, before: QuotaWindow | undefined): boolean {
+  if (!before) return window.usedPct === 0
+  // A meter can lag a point or two behind a refusal, so a small drop proves nothing.
+  if (window.usedPct <= before.usedPct / 2) return true
+  return !!before.resetsAt && !!window.resetsAt && window.resetsAt > addMs(before.resetsAt, RESET_JITTER_MS)
+}
+
+/** A reading taken after a usage limit can name its reset, or lift it by showing that its window has restarted. */
+export function healthAfterReading(health: PoolHealth, before: QuotaWindow[], reading: Reading): PoolHealth {
+  const { exhaustedAt, exhaustedUntil } = health
+  if (!exhaustedAt || reading.takenAt <= exhaustedAt) return health
+  const full = fullWindows(reading.windows)
+  if (full.length > 0) return { ...health, exhaustedUntil: exhaustedUntil ?? lastReset(full) }
+
+  // The limit belongs to the shortest window that is long enough to hold the refusal.
+  const refusalMs = exhaustedUntil ? exhaustedUntil.getTime() - exhaustedAt.getTime() : 0
+  const limiting = reading.windows
+    .filter((window) => window.model === null && window.minutes * MINUTE_MS + RESET_JITTER_MS >= refusalMs)
+    .toSorted((a, b) => a.minutes - b.minutes)[0]
+  const earlier = limiting && before.find((window) => isSameWindow(window, limiting))
+  return limiting && hasRestarted(limiting, earlier) ? { ...health, exhaustedAt: null, exhaustedUntil: null } : health
+}

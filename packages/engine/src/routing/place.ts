@@ -1,0 +1,118 @@
+import type { Settings } from '../settings'
+import { addMs } from '../text/duration'
+import type { StepSpec } from '../workflow/step'
+import { type PickResult, pick } from './pick'
+import type { PoolState, RetryRoute, Seat } from './pool'
+import { type Scope, scopesClash } from './scope'
+
+export interface WorkerState {
+  id: string
+  name: string
+  reachable: boolean
+  diskNearlyFull: boolean
+  freeSlots: number
+  logins: { poolId: string; name: string; signedIn: boolean; loginCommand: string | null }[]
+  /** Oldest first. */
+  checkouts: { projectId: string; path: string }[]
+}
+
+export interface HeldScope extends Scope {
+  /** Reads after "waits for": "run k3x9ab". */
+  holder: string
+}
+
+/** Everything that steps compete for. */
+export interface Fleet {
+  pools: PoolState[]
+  workers: WorkerState[]
+  scopes: HeldScope[]
+}
+
+export interface ReadyStep {
+  runShortId: string
+  ownerId: string
+  projectId: string
+  /** Set once its run has a workspace. */
+  home: { workerId: string; workspace: string } | null
+  spec: Pick<StepSpec, 'lane' | 'files' | 'route'>
+  retry: RetryRoute | null
+  readySince: Date
+}
+
+function scopeOn(worker: WorkerState, { home, projectId, spec }: ReadyStep): Scope | null {
+  const checkout = worker.checkouts.find(
+    ({ path, projectId: id }) =>
+      id === projectId && (!home || (home.workerId === worker.id && home.workspace === path)),
+  )
+  return checkout ? { workerId: worker.id, workspace: checkout.path, lane: spec.lane, files: spec.files } : null
+}
+
+function seatsFor(step: ReadyStep, { workers, scopes }: Fleet): (Seat & { poolId: string })[] {
+  return workers.flatMap((worker) => {
+    const scope = scopeOn(worker, step)
+    const clash = scope && scopes.find((held) => scopesClash(scope, held))
+    return worker.logins.map(({ poolId, name, signedIn, loginCommand }) => ({
+      poolId,
+      workerId: worker.id,
+      workerName: worker.name,
+      login: name,
+      signedIn,
+      loginCommand,
+      reachable: worker.reachable,
+      diskNearlyFull: worker.diskNearlyFull,
+      freeSlots: worker.freeSlots,
+      workspace: scope?.workspace ?? null,
+      scopeClash: clash ? `waits for ${clash.holder}, which uses the same folder` : null,
+    }))
+  })
+}
+
+export function pickFor(step: ReadyStep, fleet: Fleet, now: Date, settings: Settings['routing']): PickResult {
+  const seats = seatsFor(step, fleet)
+  const pools = fleet.pools.map((pool) => ({ ...pool, seats: seats.filter(({ poolId }) => poolId === pool.id) }))
+  return pick(pools, { ownerId: step.ownerId, route: step.spec.route, retry: step.retry }, now, settings)
+}
+
+function holding(fleet: Fleet, workers: WorkerState[], step: ReadyStep): HeldScope[] {
+  const scopes = workers.flatMap((worker) => scopeOn(worker, step) ?? [])
+  return [...fleet.scopes, ...scopes.map((scope) => ({ ...scope, holder: `run ${step.runShortId}` }))]
+}
+
+function fleetAfter(
+  fleet: Fleet,
+  step: ReadyStep,
+  result: PickResult,
+  now: Date,
+  settings: Settings['routing'],
+): Fleet {
+  if (result.outcome === 'picked') {
+    const isTaken = ({ id }: WorkerState): boolean => id === result.seat.workerId
+    return {
+      pools: fleet.pools.map((pool) => (pool.id === result.pool.id ? { ...pool, inflight: pool.inflight + 1 } : pool)),
+      workers: fleet.workers.map((worker) =>
+        isTaken(worker) ? { ...worker, freeSlots: worker.freeSlots - 1 } : worker,
+      ),
+      scopes: holding(fleet, fleet.workers.filter(isTaken), step),
+    }
+  }
+  // Going first already gives an old step the next free slot, but a stream of readers could keep a writer out for ever.
+  // One that waits for quota reserves nothing, or a three-day limit would stop all work in its folder.
+  const isStarved =
+    result.outcome === 'wait' && result.isQueueing && addMs(step.readySince, settings.starvationMs) <= now
+  return isStarved ? { ...fleet, scopes: holding(fleet, fleet.workers, step) } : fleet
+}
+
+/** Decides for each step in turn, so that each sees what those before it took. `steps` come oldest first. */
+export function place<Step extends ReadyStep>(
+  steps: Step[],
+  fleet: Fleet,
+  now: Date,
+  settings: Settings['routing'],
+): { step: Step; result: PickResult }[] {
+  let left = fleet
+  return steps.map((step) => {
+    const result = pickFor(step, left, now, settings)
+    left = fleetAfter(left, step, result, now, settings)
+    return { step, result }
+  })
+}

@@ -1,0 +1,55 @@
+import type { QuotaWindow } from '../quota/window'
+import type { Route } from '../workflow/step'
+import type { PoolHealth } from './health'
+
+/** A pool as the pick sees it. */
+export interface PoolState {
+  id: string
+  name: string
+  provider: string
+  ownerId: string
+  /** Only an API-key pool may run another person's work. */
+  isShareable: boolean
+  model: string | null
+  enabled: boolean
+  pausedUntil: Date | null
+  maxConcurrency: number | null
+  health: PoolHealth
+  /** As they stand now: see `windowAt`. */
+  windows: QuotaWindow[]
+  /** It has no usable reading, and one is about to arrive. */
+  awaitsReading: boolean
+  inflight: number
+}
+
+/** A pool's login on one worker, as one step would find it. */
+export interface Seat {
+  workerId: string
+  workerName: string
+  login: string
+  signedIn: boolean
+  loginCommand: string | null
+  reachable: boolean
+  diskNearlyFull: boolean
+  freeSlots: number
+  /** Null if the step's project, or its run's workspace, is not on this worker. */
+  workspace: string | null
+  /** What stands in the way of the step's write scope there, in words. */
+  scopeClash: string | null
+}
+
+export interface SeatedPool extends PoolState {
+  seats: Seat[]
+}
+
+/** Where the failure rule wants a retry: on the pool it left, on another if there is one, or on another or not at all. */
+export interface RetryRoute {
+  poolId: string
+  mode: 'same' | 'other' | 'only-other'
+}
+
+export interface PickRequest {
+  ownerId: string
+  route: Route
+  retry: RetryRoute | null
+}

@@ -1,0 +1,22 @@
+import { laneWrites, type StepSpec } from '../workflow/step'
+
+/** A step's use of a folder on a worker. */
+export interface Scope extends Pick<StepSpec, 'lane' | 'files'> {
+  workerId: string
+  workspace: string
+}
+
+function isWithin(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`)
+}
+
+const overlap = (a: string, b: string): boolean => isWithin(a, b) || isWithin(b, a)
+const runsAlone = ({ lane, files }: Scope): boolean => laneWrites(lane) && files.length === 0
+const writtenPaths = ({ workspace, files }: Scope): string[] => files.map((file) => `${workspace}/${file}`)
+
+/** Steps whose files overlap never run together, and a writer that names no files runs alone. */
+export function scopesClash(a: Scope, b: Scope): boolean {
+  if (a.workerId !== b.workerId || !overlap(a.workspace, b.workspace)) return false
+  if (runsAlone(a) || runsAlone(b)) return true
+  return writtenPaths(a).some((path) => writtenPaths(b).some((other) => overlap(path, other)))
+}

@@ -1,0 +1,178 @@
+import { z } from 'zod'
+import type { HealthEvent } from '../routing/health'
+import { formatDuration } from '../text/duration'
+import { asSentence, counted, lastCharacters, oneLine } from '../text/wording'
+import { missingDeliverable } from './deliverable'
+import { type AgentFailureKind, type AttemptFacts, agentFailureKindSchema, type CheckResult } from './facts'
+import type { StepSpec } from './step'
+
+export const failureKindSchema = z.enum([
+  ...agentFailureKindSchema.options,
+  'stalled',
+  'timeout',
+  'not-produced',
+  'failed-evidence',
+  'permission',
+  'unavailable',
+  'lost',
+])
+export type FailureKind = z.infer<typeof failureKindSchema>
+
+export const proofSchema = z.enum(['proven by command', 'finished · unproven'])
+export type Proof = z.infer<typeof proofSchema>
+
+export const outcomeSchema = z.enum(['passed', 'cancelled', ...failureKindSchema.options])
+
+export interface Failure {
+  outcome: FailureKind
+  why: string
+  resetsAt: Date | null
+  retryAfterMs: number | null
+  /** Another try would fail in the same way, whatever the kind suggests. */
+  isFinal: boolean
+}
+
+export type Verdict = { outcome: 'passed'; why: string; proof: Proof } | { outcome: 'cancelled'; why: string } | Failure
+
+const LOG_QUOTE_CHARACTERS = 300
+
+export function failure(outcome: FailureKind, why: string, more?: Partial<Failure>): Failure {
+  return { outcome, why, resetsAt: null, retryAfterMs: null, isFinal: false, ...more }
+}
+
+/** For a verdict that rests on silence, where the log is all that a person has to go by. */
+export function quotingLog(why: string, log: string): string {
+  const tail = lastCharacters(log, LOG_QUOTE_CHARACTERS)
+  return tail ? `${why} The log ends: ${tail}` : `${why} The log is empty.`
+}
+
+const CAUSES: Record<AgentFailureKind, string> = {
+  auth: 'The sign-in failed',
+  provider: 'The provider failed',
+  process: 'The agent did not finish',
+  interrupted: 'The agent was interrupted',
+  model: 'The model is not available',
+  throttle: 'The provider is limiting requests',
+  quota: 'The usage limit was reached',
+  billing: 'The provider reported a billing error',
+  context: "The task outgrew the model's context",
+}
+
+function judgeEnding({ ending, stop, logTail, activeMs, quietMs, outcome }: AttemptFacts): Verdict | null {
+  switch (ending) {
+    case 'cancelled':
+      return {
+        outcome: 'cancelled',
+        why: stop
+          ? `Cancelled: its processes ended ${Math.round(stop.tookMs)} ms after the request, on ${stop.signal}.`
+          : 'Cancelled.',
+      }
+    case 'timeout':
+      return failure(
+        'timeout',
+        quotingLog(`The agent was stopped at its time-out, after ${formatDuration(activeMs)}.`, logTail),
+      )
+    case 'stalled':
+      return failure(
+        'stalled',
+        quotingLog(`The agent was stopped after ${formatDuration(quietMs)} with no output.`, logTail),
+      )
+    case 'vanished':
+      return failure(
+        'interrupted',
+        quotingLog('The agent is gone and left no exit record (silent_termination_no_evidence).', logTail),
+      )
+    case 'paid-use':
+      return failure(
+        'quota',
+        'The agent was stopped because its CLI began to draw on paid credits, which this pool has not opted into.',
+        { resetsAt: outcome.type === 'failed' && outcome.resetsAt ? new Date(outcome.resetsAt) : null },
+      )
+    case 'not-started':
+      return failure(
+        'process',
+        asSentence(`The agent could not start${outcome.type === 'failed' ? `: ${outcome.message}` : ''}`),
+      )
+    case 'exited':
+    case 'lingered':
+      return null
+  }
+}
+
+function judgeAgent({ outcome, exitCode }: AttemptFacts): Failure | null {
+  if (outcome.type === 'ok') return null
+  // A shell reports death by a signal as 128 plus the signal's number.
+  const kind = outcome.kind === 'process' && exitCode !== null && exitCode > 128 ? 'interrupted' : outcome.kind
+  return failure(kind, asSentence(`${CAUSES[kind]}: ${oneLine(outcome.message, 500)}`), {
+    resetsAt: outcome.resetsAt ? new Date(outcome.resetsAt) : null,
+    retryAfterMs: outcome.retryAfterMs,
+  })
+}
+
+function describeFailedCheck({ cmd, result, exitCode, durationMs }: CheckResult): string {
+  const check = `The check \`${oneLine(cmd, 200)}\``
+  if (result === 'timed-out') return `${check} timed out after ${formatDuration(durationMs)}.`
+  if (result === 'changed-files') return `${check} changed the step's files, which a check must not do.`
+  if (result === 'could-not-run') return `${check} could not be run.`
+  return `${check} failed${exitCode === null ? '' : ` with exit code ${exitCode}`}.`
+}
+
+function judgeWork(spec: StepSpec, facts: AttemptFacts): Failure | null {
+  const missing = missingDeliverable(spec, facts)
+  if (missing) return failure('not-produced', `The agent finished without its deliverable. ${missing}`)
+  const failed = facts.checks.find(({ result }) => result !== 'passed')
+  if (failed)
+    return failure('failed-evidence', describeFailedCheck(failed), { isFinal: failed.result === 'could-not-run' })
+  if (facts.checks.length < spec.evidence.length) {
+    return failure('failed-evidence', 'The worker did not run all of the checks.', { isFinal: true })
+  }
+  return null
+}
+
+function blameRefusedTools(failed: Failure, { refusedTools }: AttemptFacts, lane: StepSpec['lane']): Failure {
+  const couldBeTheCause = ['not-produced', 'failed-evidence', 'process'].includes(failed.outcome)
+  if (refusedTools.length === 0 || !couldBeTheCause) return failed
+  const fix = `${lane === 'analyze' ? 'Send it in the build lane, or raise' : 'Raise'} the project's permissions: \`paceline project set --permissions standard\` or \`full\`.`
+  return failure('permission', `${failed.why} The CLI had refused it: ${oneLine(refusedTools.join(', '), 300)}. ${fix}`)
+}
+
+function describePass({ changes, checks, ending, exitCode }: AttemptFacts): string {
+  const changed = changes?.fileCount ? `changed ${counted(changes.fileCount, 'file')}` : null
+  const work = [changed, changes?.committed && 'made a commit'].filter(Boolean).join(' and ') || 'answered'
+  const proof = checks.length > 0 ? `${counted(checks.length, 'check')} passed` : 'there was no check to run'
+  const oddCode =
+    ending === 'exited' && exitCode ? ` Its CLI exited with code ${exitCode} after a clean final event.` : ''
+  return `The agent ${work}, and ${proof}.${oddCode}`
+}
+
+/** A step passes on facts: the agent ended cleanly, the deliverable was produced, and the evidence passed. */
+export function judge(spec: StepSpec, facts: AttemptFacts): Verdict {
+  const ended = judgeEnding(facts)
+  if (ended) return ended
+  const failed = judgeAgent(facts) ?? judgeWork(spec, facts)
+  if (failed) return blameRefusedTools(failed, facts, spec.lane)
+  return {
+    outcome: 'passed',
+    why: describePass(facts),
+    proof: facts.checks.length > 0 ? 'proven by command' : 'finished · unproven',
+  }
+}
+
+/** What an attempt says about its pool. A fault of the machine or of the task says nothing. */
+export function healthEventOf(verdict: Verdict): HealthEvent | null {
+  switch (verdict.outcome) {
+    case 'passed':
+      return { type: 'succeeded' }
+    case 'auth':
+      return { type: 'sign-in-failed' }
+    case 'stalled':
+    case 'provider':
+      return { type: 'struck' }
+    case 'billing':
+      return { type: 'billing-failed' }
+    case 'quota':
+      return { type: 'limit-hit', resetsAt: verdict.resetsAt }
+    default:
+      return null
+  }
+}
