@@ -44,7 +44,8 @@ async function buildPrograms() {
     format: 'esm',
     target: 'node20',
     external: ['pg-native'],
-    // Bundled CommonJS packages still call require() for Node's own modules.
+    // Bundled CommonJS packages still expect these, and call require() for Node's own modules.
+    define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },
     banner: {
       js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
     },
