@@ -35,6 +35,13 @@ export type StreamEvent =
   /** The CLI's final event. An agent that stays after it is only lingering. */
   | { type: 'final' }
 
+export interface AgentEnd {
+  exitCode: number | null
+  stderrTail: string
+  /** When the agent ended, which a reset given as a clock time is read against. */
+  now: Date
+}
+
 export interface AgentResult {
   outcome: AgentOutcome
   response: string
@@ -48,13 +55,11 @@ export interface AgentResult {
 export interface StreamParser {
   /** Never throws: a line that it cannot read gives no events. */
   readLine(line: string): StreamEvent[]
-  /** `now` is when the agent ended, which a reset given as a clock time is read against. */
-  finish(end: { exitCode: number | null; stderrTail: string; now: Date }): AgentResult
+  finish(end: AgentEnd): AgentResult
 }
 
 export type MeterResult =
-  | { type: 'reading'; windows: WindowReading[] }
-  | { type: 'failed'; message: string; retryAfterMs: number | null }
+  { type: 'reading'; windows: WindowReading[] } | { type: 'failed'; message: string; retryAfterMs: number | null }
 
 export interface Meter {
   /** Never throws, and ends within a bounded time. */

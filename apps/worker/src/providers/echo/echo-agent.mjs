@@ -78,7 +78,11 @@ const directives = {
   run: (command) =>
     callTool('shell', command, async () => {
       const child = spawn(command, { shell: true, stdio: ['ignore', 'pipe', 'pipe'] })
-      const [out, errors, [code]] = await Promise.all([readAll(child.stdout), readAll(child.stderr), once(child, 'close')])
+      const [out, errors, [code]] = await Promise.all([
+        readAll(child.stdout),
+        readAll(child.stderr),
+        once(child, 'close'),
+      ])
       return { output: out + errors, failed: code !== 0 }
     }),
   sleep: (seconds) => sleep(toNumber(seconds) * 1000),

@@ -2,6 +2,7 @@ import { mkdir, readdir, rm, stat } from 'node:fs/promises'
 import path from 'node:path'
 import { type WindowReading, windowReadingSchema } from '@paceline/engine/rules'
 import { z } from 'zod'
+import { meterFailure } from '../meter-failure'
 import { parseJson } from '../parse-json'
 import type { Meter } from '../provider'
 import { type EchoPool, poolName, readSettings } from './settings'
@@ -54,12 +55,12 @@ export const meter: Meter = {
       const runs = await readRuns(path.join(context.stateDir, 'runs', pool.name), Date.now() - longestMs)
       return { type: 'reading', windows: simulateWindows(pool, runs, Date.now()) }
     } catch (error) {
-      return { type: 'failed', message: (error as Error).message, retryAfterMs: null }
+      return meterFailure(error as Error)
     }
   },
   parse(reply) {
     const saved = parseJson(z.object({ windows: z.array(windowReadingSchema) }), reply)
     if (saved) return { type: 'reading', windows: saved.windows }
-    return { type: 'failed', message: 'An echo meter reply is a JSON object with "windows".', retryAfterMs: null }
+    return meterFailure({ message: 'An echo meter reply is a JSON object with "windows".' })
   },
 }

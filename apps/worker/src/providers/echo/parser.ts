@@ -10,7 +10,9 @@ const resetsAt = z.iso.datetime().nullable()
 const resultSchema = z.object({
   type: z.literal('result'),
   response: z.string().nullable(),
-  failure: z.object({ kind: z.string(), message: z.string(), resetsAt, retryAfterMs: z.number().nullable() }).nullable(),
+  failure: z
+    .object({ kind: z.string(), message: z.string(), resetsAt, retryAfterMs: z.number().nullable() })
+    .nullable(),
   refusedTools: z.array(z.string()),
 })
 type Result = z.infer<typeof resultSchema>
@@ -43,8 +45,8 @@ export function createParser(): StreamParser {
       result = event
       return event.failure ? [{ type: 'notice', text: event.failure.message }, { type: 'final' }] : [{ type: 'final' }]
     },
-    finish: ({ exitCode, stderrTail }) => ({
-      outcome: result ? outcomeOf(result) : endedWithoutResult(exitCode, lastWords(stderrTail)),
+    finish: (end) => ({
+      outcome: result ? outcomeOf(result) : endedWithoutResult(end, lastWords(end.stderrTail)),
       response: result?.response ?? lastText,
       sessionId: null,
       model: null,

@@ -1,0 +1,102 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import path from 'node:path'
+import type { Billing, InstallInfo, LoginInfo } from '@paceline/engine/protocol'
+import which from 'which'
+import { lastWords } from './outcome'
+import type { ProviderContext } from './provider'
+
+const DEADLINE_MS = 20_000
+const KEPT_CHARACTERS = 256 * 1024
+
+/** What Paceline needs to know to find an agent CLI and to put questions to it. */
+export interface AgentCli {
+  provider: string
+  program: string
+  installCommand: string
+  loginCommand: string
+  /** The variables that would bill an API account instead of the subscription. */
+  keyVariables: string[]
+}
+
+function findProgram({ program }: AgentCli, env: NodeJS.ProcessEnv): string | null {
+  // With no path of its own, `which` would search this process's instead.
+  const found = env.PATH ? which.sync(program, { path: env.PATH, nothrow: true }) : null
+  return found && path.resolve(found)
+}
+
+export function requireProgram(cli: AgentCli, env: NodeJS.ProcessEnv): string {
+  const found = findProgram(cli, env)
+  if (!found) throw new Error(`${cli.program} is not on the worker's PATH. Install it with: ${cli.installCommand}`)
+  return found
+}
+
+export function environmentFor(cli: AgentCli, billing: Billing, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const kept = { ...env }
+  if (billing === 'subscription') for (const name of cli.keyVariables) delete kept[name]
+  return kept
+}
+
+/** Runs a short command of the CLI, away from any project, and reads the answer from its output. Throws if there is none. */
+export async function askCli<Answer>(
+  cli: AgentCli,
+  { env, stateDir }: Pick<ProviderContext, 'env' | 'stateDir'>,
+  question: { args: string[]; messages?: object[]; readAnswer(stdout: string): Answer | null },
+  deadlineMs = DEADLINE_MS,
+): Promise<Answer> {
+  const child = spawn(requireProgram(cli, env), question.args, { env, cwd: stateDir, detached: true })
+  let [stdout, stderr, timedOut] = ['', '', false]
+  // Some CLIs drop a request when stdin closes, so it stays open until they have answered.
+  child.stdout.setEncoding('utf8').on('data', (text: string) => {
+    stdout = (stdout + text).slice(-KEPT_CHARACTERS)
+    if (child.stdin.writable && question.readAnswer(stdout) !== null) child.stdin.end()
+  })
+  child.stderr.setEncoding('utf8').on('data', (text: string) => {
+    stderr = (stderr + text).slice(-KEPT_CHARACTERS)
+  })
+  child.stdin.on('error', () => {})
+  if (question.messages) child.stdin.write(question.messages.map((message) => `${JSON.stringify(message)}\n`).join(''))
+  else child.stdin.end()
+
+  const deadline = setTimeout(() => {
+    timedOut = true
+    for (const pipe of [child.stdin, child.stdout, child.stderr]) pipe.destroy()
+    killGroup(child.pid)
+  }, deadlineMs)
+  await once(child, 'close').finally(() => clearTimeout(deadline))
+
+  const answer = question.readAnswer(stdout)
+  if (answer !== null) return answer
+  const command = [cli.program, ...question.args.slice(0, 2)].join(' ')
+  if (timedOut) throw new Error(`\`${command}\` did not answer within ${deadlineMs / 1000} seconds.`)
+  throw new Error(`\`${command}\` gave no usable answer: ${lastWords(stderr || stdout) || 'it printed nothing.'}`)
+}
+
+/** The whole group, because a CLI from npm may be a launcher with the real program beneath it. */
+function killGroup(pid: number | undefined): void {
+  try {
+    if (pid) process.kill(-pid, 'SIGKILL')
+  } catch {
+    // It has ended already.
+  }
+}
+
+/** Finds the CLI, its version and, through `readLogin`, who is signed in. */
+export async function detectCli(
+  cli: AgentCli,
+  context: ProviderContext,
+  readLogin: () => Promise<Omit<LoginInfo, 'name'> | null>,
+): Promise<InstallInfo> {
+  const { provider, installCommand, loginCommand } = cli
+  const install = { provider, installCommand, loginCommand, version: null, problem: null, logins: [] }
+  if (!findProgram(cli, context.env)) return { ...install, status: 'not-installed' }
+  const readAnswer = (stdout: string): string | null => stdout.match(/\d{1,9}\.\d{1,9}\.\d[\w.+-]*/)?.[0] ?? null
+  const [version, login] = await Promise.allSettled([
+    askCli(cli, context, { args: ['--version'], readAnswer }),
+    readLogin(),
+  ])
+  const found = { ...install, version: version.status === 'fulfilled' ? version.value : null }
+  if (login.status === 'rejected') return { ...found, status: 'broken', problem: (login.reason as Error).message }
+  if (!login.value) return { ...found, status: 'signed-out' }
+  return { ...found, status: 'signed-in', logins: [{ name: provider, ...login.value }] }
+}

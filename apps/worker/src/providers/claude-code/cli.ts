@@ -1,0 +1,16 @@
+import type { AgentCli } from '../agent-cli'
+
+export const cli: AgentCli = {
+  provider: 'claude-code',
+  program: 'claude',
+  installCommand: 'npm install -g @anthropic-ai/claude-code',
+  loginCommand: 'claude auth login',
+  keyVariables: [
+    'ANTHROPIC_API_KEY',
+    'ANTHROPIC_AUTH_TOKEN',
+    'ANTHROPIC_PROFILE',
+    'CLAUDE_CODE_API_KEY_FILE_DESCRIPTOR',
+  ],
+}
+
+export const HEADLESS_ARGS = ['-p', '--output-format', 'stream-json', '--verbose']

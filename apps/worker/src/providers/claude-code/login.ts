@@ -1,0 +1,43 @@
+import type { LoginInfo } from '@paceline/engine/protocol'
+import { z } from 'zod'
+import { hashAccount } from '../account-hash'
+import { askCli, environmentFor } from '../agent-cli'
+import { optionalText } from '../field-schemas'
+import { findJson } from '../parse-json'
+import type { ProviderContext } from '../provider'
+import { cli } from './cli'
+
+const statusSchema = z.object({
+  loggedIn: z.boolean(),
+  authMethod: optionalText,
+  apiKeySource: optionalText,
+  email: optionalText,
+  orgId: optionalText,
+  subscriptionType: optionalText,
+  planTier: optionalText,
+})
+type Status = z.infer<typeof statusSchema>
+
+function readStatus(context: ProviderContext): Promise<Status> {
+  return askCli(cli, context, { args: ['auth', 'status'], readAnswer: (stdout) => findJson(statusSchema, stdout) })
+}
+
+/** A key in the environment would hide a subscription, so the first look is without keys. */
+export async function readLogin(context: ProviderContext): Promise<Omit<LoginInfo, 'name'> | null> {
+  const keyLogin = { accountHash: null, billing: 'api-key', plan: null, hasMeter: false } as const
+  const status = await readStatus({ ...context, env: environmentFor(cli, 'subscription', context.env) })
+  if (!status.loggedIn) {
+    const hasKey = cli.keyVariables.some((name) => context.env[name])
+    return hasKey && (await readStatus(context)).loggedIn ? keyLogin : null
+  }
+  const isStored = status.authMethod === 'claude.ai'
+  // `oauth_token` is also what it calls a gateway's token from its own settings.
+  const isToken = status.authMethod === 'oauth_token' && Boolean(context.env.CLAUDE_CODE_OAUTH_TOKEN)
+  if (status.apiKeySource || !(isStored || isToken)) return keyLogin
+  return {
+    accountHash: status.email && hashAccount(cli.provider, `${status.email.toLowerCase()} ${status.orgId}`),
+    billing: 'subscription',
+    plan: status.planTier ?? status.subscriptionType,
+    hasMeter: isStored,
+  }
+}

@@ -1,0 +1,65 @@
+import { z } from 'zod'
+import { askCli, environmentFor } from '../agent-cli'
+import { isoTime, orNull } from '../field-schemas'
+import { meterFailure } from '../meter-failure'
+import { findJson } from '../parse-json'
+import type { Meter, MeterResult } from '../provider'
+import { cli, HEADLESS_ARGS } from './cli'
+import { toReadings } from './windows'
+
+/** Here `utilization` is a percent. In a run's stream it is a fraction. */
+const windowSchema = z
+  .object({ utilization: z.number().nonnegative(), resets_at: isoTime })
+  .transform((window) => ({ usedPct: window.utilization, resetsAt: window.resets_at }))
+
+const usageSchema = z
+  .object({
+    rate_limits_available: z.boolean().optional(),
+    rate_limits: z.record(z.string(), orNull(windowSchema)).nullable(),
+  })
+  .transform(({ rate_limits, rate_limits_available }): MeterResult => {
+    const windows = toReadings(rate_limits ?? {})
+    if (windows.length > 0) return { type: 'reading', windows }
+    return meterFailure({
+      message:
+        rate_limits_available === false
+          ? `Claude Code has no meter for this login. To get one, sign in with: ${cli.loginCommand}`
+          : `Claude Code gave no usage figures: its usage service is busy or out of reach, or the login has expired (${cli.loginCommand}).`,
+    })
+  })
+
+const responseSchema = z.union([
+  z.object({ response: usageSchema }).transform(({ response }) => response),
+  z.object({ error: z.string() }).transform(({ error }) => meterFailure({ message: error })),
+])
+
+/** The control response, or just the usage from inside it. */
+const replySchema = z.union([
+  z.object({ type: z.literal('control_response'), response: responseSchema }).transform(({ response }) => response),
+  usageSchema,
+])
+
+/** A poll must not start the user's MCP servers or hooks, or leave a session behind. */
+const QUIET_ARGS = ['--strict-mcp-config', '--no-session-persistence', '--settings', '{"disableAllHooks":true}']
+
+/** That one switch also turns the meter off, so a poll trades it for the narrower switches that it stands for. */
+function allowMeterTraffic({ CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC, ...env }: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const quiet = CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC ? { DISABLE_TELEMETRY: '1', DISABLE_ERROR_REPORTING: '1' } : {}
+  return { ...env, ...quiet, DISABLE_AUTOUPDATER: '1' }
+}
+
+export const meter: Meter = {
+  read: ({ env, stateDir }, login) =>
+    askCli(
+      cli,
+      { env: allowMeterTraffic(environmentFor(cli, login.billing, env)), stateDir },
+      {
+        args: [...HEADLESS_ARGS, '--input-format', 'stream-json', ...QUIET_ARGS],
+        messages: [
+          { type: 'control_request', request_id: 'usage', request: { subtype: 'get_usage', skip_behaviors: true } },
+        ],
+        readAnswer: (stdout) => findJson(replySchema, stdout),
+      },
+    ).catch(meterFailure),
+  parse: (reply) => findJson(replySchema, reply) ?? meterFailure({ message: 'This is not a reply to get_usage.' }),
+}

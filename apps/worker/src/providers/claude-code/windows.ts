@@ -1,0 +1,18 @@
+import { FIVE_HOUR_MINUTES, WEEK_MINUTES, type WindowReading } from '@paceline/engine/rules'
+
+const knownWindows = new Map<string, Pick<WindowReading, 'minutes' | 'model'>>([
+  ['five_hour', { minutes: FIVE_HOUR_MINUTES }],
+  ['seven_day', { minutes: WEEK_MINUTES }],
+  ['seven_day_opus', { minutes: WEEK_MINUTES, model: 'opus' }],
+  ['seven_day_sonnet', { minutes: WEEK_MINUTES, model: 'sonnet' }],
+])
+
+export type NamedWindows = Record<string, { usedPct: number; resetsAt: string | null } | null>
+
+/** Claude Code names its windows. One that is null, or whose length is not known, is not reported. */
+export function toReadings(windows: NamedWindows): WindowReading[] {
+  return [...knownWindows].flatMap(([name, kind]) => {
+    const window = windows[name]
+    return window ? [{ ...kind, ...window }] : []
+  })
+}

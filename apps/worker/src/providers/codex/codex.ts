@@ -1,0 +1,32 @@
+import { detectCli, environmentFor, requireProgram } from '../agent-cli'
+import type { Provider } from '../provider'
+import { cli } from './cli'
+import { readLogin } from './login'
+import { meter } from './meter'
+import { CodexParser } from './parser'
+import { permissionArgs } from './permissions'
+
+const SETTINGS = [
+  'approval_policy="never"',
+  // Its other retries are bounded already, and could be changed only by replacing the user's model provider.
+  'features.unbounded_connection_retries=false',
+  // A login shell may reset PATH, and the agent should find the same tools as the checks that judge it.
+  'allow_login_shell=false',
+]
+
+export const codex: Provider = {
+  name: cli.provider,
+  description: "OpenAI's Codex CLI",
+  detect: (context) => detectCli(cli, context, () => readLogin(context)),
+  launch: ({ env }, request) => ({
+    argv: [
+      ...[requireProgram(cli, env), 'exec', '--json', '--skip-git-repo-check'],
+      ...SETTINGS.flatMap((setting) => ['-c', setting]),
+      ...permissionArgs(request, env),
+      '-',
+    ],
+    env: environmentFor(cli, request.login.billing, env),
+  }),
+  createParser: () => new CodexParser(),
+  meter,
+}

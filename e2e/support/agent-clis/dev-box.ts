@@ -1,0 +1,64 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs'
+import { networkInterfaces } from 'node:os'
+import path from 'node:path'
+import which from 'which'
+import { type MockApi, startMockApi } from '../mock-api/server'
+import { signIn } from './logins'
+
+const TOOLS = 'bash cat env git grep ls mkdir mv npm ps rm sh sleep tail test touch'.split(' ')
+
+/** A user's machine in a temp folder: the two real CLIs, signed in to the mock, and little else on its PATH. */
+export interface DevBox {
+  api: MockApi
+  home: string
+  env: NodeJS.ProcessEnv
+  /** A new, empty folder outside the home. */
+  makeFolder(): string
+  remove(): void
+}
+
+function installedClis(): Record<string, string> {
+  const clisDir = process.env.AGENT_CLIS_DIR
+  const reachesOut = Object.values(networkInterfaces()).some((addresses) =>
+    addresses?.some(({ internal }) => !internal),
+  )
+  if (!clisDir || reachesOut) throw new Error('Real agent CLIs run only with no network. Use `npm run test:agents`.')
+  return {
+    claude: path.join(clisDir, `node_modules/@anthropic-ai/claude-code-linux-${process.arch}/claude`),
+    codex: path.join(clisDir, 'node_modules/.bin/codex'),
+  }
+}
+
+export async function createDevBox(): Promise<DevBox> {
+  const programs = {
+    ...installedClis(),
+    ...Object.fromEntries(TOOLS.map((tool) => [tool, which.sync(tool)])),
+    node: process.execPath,
+  }
+  // Not under /tmp, where Codex's sandbox can always write: a test there could not tell what it allows.
+  const root = realpathSync(mkdtempSync('/var/tmp/paceline-box-'))
+  const subfolder = (name: string): string => {
+    mkdirSync(path.join(root, name))
+    return path.join(root, name)
+  }
+  const [home, bin] = [subfolder('home'), subfolder('bin')]
+  for (const [name, target] of Object.entries(programs)) symlinkSync(target, path.join(bin, name))
+  const api = await startMockApi(root)
+  return {
+    api,
+    home,
+    env: {
+      PATH: bin,
+      HOME: home,
+      TMPDIR: subfolder('tmp'),
+      LANG: 'C.UTF-8',
+      SHELL: `${bin}/bash`,
+      ...signIn(home, api),
+    },
+    makeFolder: () => mkdtempSync(path.join(root, 'folder-')),
+    remove() {
+      api.close()
+      rmSync(root, { recursive: true, force: true, maxRetries: 3 })
+    },
+  }
+}

@@ -1,0 +1,125 @@
+import { randomUUID } from 'node:crypto'
+import { type Action, ANSWER, type Fault, type MockAccount, type MockWindow } from './account'
+import type { MockRequest, Reply, Routes } from './route'
+
+export const CHATGPT_ACCOUNT = { id: 'acct_made_up', userId: 'user_made_up', plan: 'plus' }
+
+interface Tool {
+  name?: string
+  /** Set on a namespace. */
+  tools?: Tool[]
+}
+
+interface ResponsesBody {
+  model: string
+  input: { type?: string; tools?: Tool[] }[]
+  tools?: Tool[]
+}
+
+const faults: Record<Fault, [status: number, error: object]> = {
+  auth: [401, { type: 'invalid_request_error', code: 'invalid_api_key', message: 'Bad credentials' }],
+  'usage-limit': [429, { type: 'usage_limit_reached', plan_type: CHATGPT_ACCOUNT.plan, message: 'Allowance used' }],
+  throttle: [429, { type: 'tokens', code: 'rate_limit_exceeded', message: 'Too many requests this minute.' }],
+  'server-error': [500, { type: 'server_error', message: 'Internal server error' }],
+}
+
+function refuse(account: MockAccount, fault: Fault): Reply {
+  const [status, error] = faults[fault]
+  if (fault !== 'usage-limit') return { status, json: { error } }
+  account.fiveHour.usedPct = 100
+  return { status, json: { error: { ...error, resets_at: account.fiveHour.resetsAtSec } } }
+}
+
+/** Codex's default model reaches every tool through one `exec` tool that takes JavaScript. */
+function toScript(action: Action): string {
+  switch (action.type) {
+    case 'write': {
+      const lines = action.content.replace(/\n$/, '').replace(/^/gm, '+')
+      const patch = `*** Begin Patch\n*** Add File: ${action.path}\n${lines}\n*** End Patch\n`
+      return `text(await tools.apply_patch(${JSON.stringify(patch)}))`
+    }
+    case 'shell':
+      return `text(await tools.exec_command(${JSON.stringify({ cmd: action.command, yield_time_ms: 30_000 })}))`
+    case 'view-image':
+      return `image(await tools.view_image(${JSON.stringify({ path: action.path })}))`
+  }
+}
+
+function listTools(tools: Tool[], namespace?: string): { name: string; namespace?: string }[] {
+  return tools.flatMap(({ name = '', tools: members }) => (members ? listTools(members, name) : [{ name, namespace }]))
+}
+
+function createResponse(account: MockAccount, request: MockRequest): Reply {
+  const { model, input, tools = [] } = request.body as ResponsesBody
+  const offered = listTools([...tools, ...input.flatMap((item) => item.tools ?? [])])
+  account.modelRequests.push({
+    credential: request.credential,
+    turns: input,
+    toolNames: offered.map(({ name }) => name),
+  })
+  const { scenario } = account
+  if (scenario.type === 'fault') return refuse(account, scenario.fault)
+
+  const id = randomUUID()
+  const exec = offered.find(({ name }) => name === 'exec')
+  const action = exec && scenario.actions[input.filter(({ type }) => type === 'custom_tool_call_output').length]
+  const item = action
+    ? { type: 'custom_tool_call', id: `ctc_${id}`, call_id: `call_${id}`, ...exec, input: toScript(action) }
+    : {
+        type: 'message',
+        id: `msg_${id}`,
+        role: 'assistant',
+        content: [{ type: 'output_text', text: scenario.answer ?? ANSWER }],
+      }
+  const usage = {
+    input_tokens: 140,
+    input_tokens_details: { cached_tokens: 40 },
+    output_tokens: 20,
+    output_tokens_details: { reasoning_tokens: 5 },
+    total_tokens: 160,
+  }
+  const response = { id: `resp_${id}`, model }
+  return {
+    events: [
+      { type: 'response.created', response },
+      { type: 'response.output_item.done', output_index: 0, item },
+      { type: 'response.completed', response: { ...response, status: 'completed', output: [item], usage } },
+    ],
+  }
+}
+
+function usageWindow({ usedPct, resetsAtSec }: MockWindow, lengthSec: number): object {
+  const reset_after_seconds = resetsAtSec - Math.floor(Date.now() / 1000)
+  return { used_percent: usedPct, limit_window_seconds: lengthSec, reset_after_seconds, reset_at: resetsAtSec }
+}
+
+function readUsage({ meterStatus, fiveHour, weekly }: MockAccount): Reply {
+  if (meterStatus !== 200) return { status: meterStatus, json: {} }
+  const allowed = Math.max(fiveHour.usedPct, weekly.usedPct) < 100
+  const windows = { primary_window: usageWindow(fiveHour, 5 * 3600), secondary_window: usageWindow(weekly, 7 * 86_400) }
+  const { id, userId, plan } = CHATGPT_ACCOUNT
+  return {
+    json: {
+      plan_type: plan,
+      account_id: id,
+      user_id: userId,
+      rate_limit: { allowed, limit_reached: !allowed, ...windows },
+    },
+  }
+}
+
+function checkAccounts(): Reply {
+  const { id, plan } = CHATGPT_ACCOUNT
+  const routing = { workspace_backend_origin: 'NO_CONSTRAINT', account_routing_override: 'NO_CONSTRAINT' }
+  return { json: { accounts: [{ id, plan_type: plan, ...routing }], account_ordering: [id], default_account_id: id } }
+}
+
+/** The Responses API, and the endpoints behind a ChatGPT login. Imitated, not recorded. */
+export const openaiRoutes: Routes = {
+  'POST /backend-api/codex/responses': createResponse,
+  'GET /backend-api/codex/models': () => ({ json: { models: [] } }),
+  'GET /backend-api/wham/usage': readUsage,
+  'GET /backend-api/wham/accounts/check': checkAccounts,
+  'GET /backend-api/wham/settings/user': () => ({ json: {} }),
+  'POST /oauth/token': () => ({ status: 401, json: { error: { code: 'refresh_token_expired' } } }),
+}
