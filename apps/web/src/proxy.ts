@@ -10,6 +10,7 @@ const REFUSALS = {
   UNAUTHORIZED: { status: 401, trpcCode: -32001 },
   FORBIDDEN: { status: 403, trpcCode: -32003 },
   PAYLOAD_TOO_LARGE: { status: 413, trpcCode: -32013 },
+  SERVICE_UNAVAILABLE: { status: 503, trpcCode: -32603 },
 }
 
 /** In the error shape of the interface that was called. */
@@ -29,7 +30,16 @@ export async function proxy(request: NextRequest): Promise<Response> {
   if (Number(request.headers.get('content-length')) > MAX_BODY_BYTES) {
     return refuse(path, 'PAYLOAD_TOO_LARGE', `A request may be at most ${MAX_BODY_BYTES / 2 ** 20} MiB. Send less.`)
   }
-  if (OPEN_PATHS.test(path) || (await authenticate(request.headers))) return NextResponse.next()
+  try {
+    if (OPEN_PATHS.test(path) || (await authenticate(request.headers))) return NextResponse.next()
+  } catch (error) {
+    console.error(error)
+    return refuse(
+      path,
+      'SERVICE_UNAVAILABLE',
+      'Paceline cannot reach its database. Try again, or run `paceline doctor`.',
+    )
+  }
   if (!path.startsWith('/api/')) return NextResponse.redirect(new URL('/sign-in', request.url))
   const fix = 'Run `paceline open` for a sign-in link, or send the token in PACELINE_HOME/token as a bearer token.'
   return refuse(path, 'UNAUTHORIZED', `Not signed in. ${fix}`)

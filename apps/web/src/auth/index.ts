@@ -7,6 +7,8 @@ export async function authenticate(headers: Headers): Promise<{ userId: string }
   const token = headers.get('authorization')?.match(/^bearer +(\S+)$/i)?.[1]
   if (token) {
     const { key } = await api.verifyApiKey({ body: { key: token } })
+    // A database that is down looks like a wrong token from here, so let it throw.
+    if (!key) await getEngine().db.$queryRaw`SELECT 1`
     return key && { userId: key.referenceId }
   }
   const session = await api.getSession({ headers })
