@@ -11,11 +11,13 @@ export interface ConfiguredProvider {
   context: ProviderContext
 }
 
+/** Leaves out those that the settings turn off with `false`. */
 export function configureProviders(
-  available: Provider[],
+  available: readonly Provider[],
   { home, env, settings }: { home: string; env: NodeJS.ProcessEnv; settings: Settings },
 ): ConfiguredProvider[] {
-  return available.map((provider) => {
+  const enabled = available.filter(({ name }) => settings.providers[name] !== false)
+  return enabled.map((provider) => {
     const stateDir = join(home, 'providers', provider.name)
     mkdirSync(stateDir, { recursive: true, mode: 0o700 })
     return { provider, context: { env: userEnvironment(env), stateDir, settings: settings.providers[provider.name] } }

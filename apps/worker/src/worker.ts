@@ -1,5 +1,136 @@
+import { setMaxListeners } from 'node:events'
+import { chmodSync, mkdirSync, realpathSync } from 'node:fs'
+import { homedir, hostname } from 'node:os'
+import { join } from 'node:path'
+import type { ReportOf } from '@paceline/engine/protocol'
+import { type Logger, pino } from 'pino'
+import { Attempts } from './attempts/attempts'
+import { Checkouts } from './checkouts'
+import { type CommandTargets, obey } from './commands'
+import { readOnlyGit } from './git/git'
+import { freeDiskMb } from './home/disk'
+import { lockHome } from './home/lock'
+import { PRIVATE_FOLDER } from './home/records'
+import { readSettings } from './home/settings'
+import { Inventory } from './inventory'
+import { openLink } from './link/link'
+import { Meters } from './meters/meters'
+import { type ProcessTable, systemProcessTable } from './processes/process-table'
+import { configureProviders } from './provider-setup'
+import { providers as builtInProviders } from './providers'
+import type { Provider, StreamParser } from './providers/provider'
+import { StayAwake } from './stay-awake'
+import { defaultTiming, type Timing } from './timing'
+import { userEnvironment } from './user-environment'
+
 export { SetupError } from './home/settings'
 export { readLines } from './output/line-reader'
 export { readTail } from './output/tail'
 export { detectProviders } from './provider-setup'
 export { userEnvironment } from './user-environment'
+
+const DAY_MS = 24 * 60 * 60_000
+
+export interface WorkerOptions {
+  home: string
+  workerId: string
+  redisUrl: string
+  /** What agents, meters and checks inherit, after `userEnvironment`. */
+  env: NodeJS.ProcessEnv
+  log?: Logger
+  providers?: readonly Provider[]
+  processTable?: ProcessTable
+  timing?: Partial<Timing>
+}
+
+export interface WorkerHandle {
+  /** Returns promptly. Agents and checks keep running, for the next worker to adopt. */
+  stop(): Promise<void>
+}
+
+/** Does not wait for Redis. Throws a `SetupError` if the home is in use, or holds a file that it cannot read. */
+export async function startWorker(options: WorkerOptions): Promise<WorkerHandle> {
+  const { log = pino({ enabled: false }), providers = builtInProviders } = options
+  const table = options.processTable ?? systemProcessTable()
+  const timing = { ...defaultTiming, ...options.timing }
+  const env = userEnvironment(options.env)
+  const stopping = new AbortController()
+  const shutdown = stopping.signal
+  setMaxListeners(0, shutdown)
+
+  mkdirSync(options.home, PRIVATE_FOLDER)
+  chmodSync(options.home, PRIVATE_FOLDER.mode)
+  const home = realpathSync.native(options.home)
+  const attemptsDir = join(home, 'attempts')
+  const settings = readSettings(home)
+  const { slots, minFreeDiskMb } = settings
+  const checkouts = new Checkouts(home, env.HOME ?? homedir(), readOnlyGit(env, shutdown))
+  const unlock = await lockHome(home, table)
+
+  const link = openLink({ ...options, log })
+  const { reports, output } = link
+  const inventory = new Inventory(configureProviders(providers, { home, env, settings }))
+  const meters = new Meters(inventory, reports)
+  const awake = settings.keepAwake ? new StayAwake(env, log) : null
+  const updateAwake = (): void => awake?.update(attempts.anyRunning)
+  const createParser = (name: string): StreamParser => {
+    const provider = providers.find((candidate) => candidate.name === name)
+    if (!provider) throw new Error(`This worker has no provider named ${name}.`)
+    return provider.createParser()
+  }
+  const attempts: Attempts = new Attempts(attemptsDir, {
+    ...{ home, env, minFreeDiskMb, table, timing, log, shutdown },
+    ...{ checkouts, inventory, meters, reports, output, createParser, onPhaseChange: updateAwake },
+  })
+
+  /** Runs `chore` now, and again after each pause that it asks for. */
+  const repeat = async (chore: () => number | Promise<number>): Promise<void> => {
+    if (shutdown.aborted) return
+    let pauseMs = timing.heartbeatMs
+    try {
+      pauseMs = await chore()
+    } catch (error) {
+      log.error({ err: error }, 'A periodic task failed')
+    }
+    setTimeout(repeat, pauseMs, chore).unref()
+  }
+  const takeInventory = async (requestId: string | null): Promise<ReportOf<'inventory-taken'>> => {
+    return { type: 'inventory-taken', requestId, hostname: hostname(), attemptsDir, installs: await inventory.take() }
+  }
+  let lastInstalls = ''
+  void repeat(async () => {
+    const report = await takeInventory(null)
+    const installs = JSON.stringify(report.installs)
+    // News must not be swallowed by an older report that is still queued.
+    reports.send(() => report, installs === lastInstalls ? 'inventory' : undefined)
+    lastInstalls = installs
+    return report.installs.some(({ logins }) => logins.length > 0) ? timing.inventoryMs : timing.inventoryWithoutLoginMs
+  })
+
+  attempts.adopt()
+  void repeat(() => {
+    const diskNearlyFull = freeDiskMb(home) < minFreeDiskMb
+    reports.send(() => ({ type: 'heartbeat', slots, diskNearlyFull, attempts: attempts.unconfirmed() }), 'heartbeat')
+    updateAwake()
+    return timing.heartbeatMs
+  })
+  void repeat(() => {
+    attempts.deleteOld()
+    return DAY_MS
+  })
+  const stayAwake = (leaseMs: number): void => {
+    awake?.lease(leaseMs)
+    updateAwake()
+  }
+  const targets: CommandTargets = { attempts, checkouts, meters, reports, log, stayAwake, takeInventory }
+  link.takeCommands((command, queuedMs) => obey(command, queuedMs, targets))
+
+  return {
+    async stop() {
+      stopping.abort()
+      await Promise.all([link.close(), attempts.released()])
+      awake?.release()
+      unlock()
+    },
+  }
+}

@@ -1,0 +1,75 @@
+import { existsSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { attachmentPath, commandSchema, type StartAttempt } from '@paceline/engine/protocol'
+import { attemptFactsSchema } from '@paceline/engine/rules'
+import { z } from 'zod'
+import { type Baseline, baselineSchema, type Comparison, comparisonSchema } from '../evidence/changes'
+import { PRIVATE_FILE, PRIVATE_FOLDER, RecordFile } from '../home/records'
+import { ProcessFolder } from '../processes/process-folder'
+
+const requestSchema = commandSchema.options[0]
+  .omit({ prompt: true, attachments: true })
+  .extend({ attachmentPaths: z.array(z.string()) })
+/** A start command, once its prompt and attachments are in files. */
+export type AttemptRequest = z.infer<typeof requestSchema>
+
+const endSchema = z.object({ argv: z.array(z.string()), endedAtMs: z.number(), facts: attemptFactsSchema })
+export type AttemptEnd = z.infer<typeof endSchema>
+
+/** An attempt's files. Each phase has its own record, so a restarted worker repeats only the one that has none. */
+export class AttemptFolder {
+  readonly dir: string
+  readonly promptPath: string
+  readonly request: RecordFile<AttemptRequest>
+  readonly cancelled: RecordFile<true>
+  readonly baseline: RecordFile<Baseline>
+  readonly agent: ProcessFolder
+  readonly comparison: RecordFile<Comparison>
+  readonly end: RecordFile<AttemptEnd>
+  /** The server needs nothing more of this attempt. */
+  readonly settled: RecordFile<true>
+
+  constructor(
+    private readonly attemptsDir: string,
+    readonly attemptId: string,
+  ) {
+    this.dir = join(attemptsDir, attemptId)
+    this.promptPath = join(this.dir, 'prompt')
+    this.request = new RecordFile(this.dir, 'request', requestSchema)
+    this.cancelled = new RecordFile(this.dir, 'cancelled', z.literal(true))
+    this.baseline = new RecordFile(this.dir, 'baseline', baselineSchema)
+    this.agent = new ProcessFolder(join(this.dir, 'agent'))
+    this.comparison = new RecordFile(this.dir, 'changes', comparisonSchema)
+    this.end = new RecordFile(this.dir, 'end', endSchema)
+    this.settled = new RecordFile(this.dir, 'settled', z.literal(true))
+  }
+
+  get claimed(): boolean {
+    return existsSync(join(this.dir, 'claimed'))
+  }
+
+  /** The marker comes last, so a start that was only half saved is simply taken again when it is repeated. */
+  claim(start: StartAttempt | null): void {
+    mkdirSync(this.dir, PRIVATE_FOLDER)
+    if (start) {
+      const { prompt, attachments, ...request } = start
+      writeFileSync(this.promptPath, prompt, PRIVATE_FILE)
+      const attachmentPaths = attachments.map(({ name, base64 }) => {
+        const path = attachmentPath(this.attemptsDir, this.attemptId, name)
+        mkdirSync(dirname(path), PRIVATE_FOLDER)
+        writeFileSync(path, Buffer.from(base64, 'base64'), PRIVATE_FILE)
+        return path
+      })
+      this.request.write({ ...request, attachmentPaths })
+    }
+    writeFileSync(join(this.dir, 'claimed'), '', { ...PRIVATE_FILE, flag: 'wx' })
+  }
+
+  sibling(attemptId: string): AttemptFolder {
+    return new AttemptFolder(this.attemptsDir, attemptId)
+  }
+
+  deleteIfUntouchedFor(ageMs: number): void {
+    if (Date.now() - statSync(this.dir).mtimeMs > ageMs) rmSync(this.dir, { recursive: true })
+  }
+}

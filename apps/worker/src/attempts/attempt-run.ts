@@ -1,0 +1,199 @@
+import { once } from 'node:events'
+import type { AttemptProgress } from '@paceline/engine/protocol'
+import {
+  type AgentOutcome,
+  type AttemptFacts,
+  type Ending,
+  laneWrites,
+  missingDeliverable,
+} from '@paceline/engine/rules'
+import type { Checkouts } from '../checkouts'
+import { type Comparison, compareWithBaseline, takeBaseline } from '../evidence/changes'
+import { runChecks } from '../evidence/checks'
+import { Workspace } from '../evidence/workspace'
+import { readOnlyGit } from '../git/git'
+import { freeDiskMb } from '../home/disk'
+import type { Inventory } from '../inventory'
+import type { Meters } from '../meters/meters'
+import { type Supervision, Supervisor } from '../processes/supervisor'
+import type { StreamParser } from '../providers/provider'
+import { followAgent } from './agent-phase'
+import type { AttemptEnd, AttemptFolder, AttemptRequest } from './attempt-folder'
+
+/** What an attempt needs of the worker around it. */
+export interface RunContext extends Supervision {
+  home: string
+  /** The user's environment. */
+  env: NodeJS.ProcessEnv
+  minFreeDiskMb: number
+  checkouts: Checkouts
+  inventory: Inventory
+  meters: Meters
+  createParser(provider: string): StreamParser
+}
+
+export interface RunListener {
+  onPhase(phase: AttemptProgress['phase']): void
+  onOutput(): void
+}
+
+const processFailure = (message: string): AgentOutcome => {
+  return { type: 'failed', kind: 'process', message, resetsAt: null, retryAfterMs: null }
+}
+
+/** The end of an attempt that has no agent's records to show. */
+export function bareEnd(ending: Ending, message: string): AttemptEnd {
+  const facts: AttemptFacts = {
+    ending,
+    exitCode: null,
+    stop: null,
+    outcome: processFailure(message),
+    response: '',
+    sessionId: null,
+    model: null,
+    usage: null,
+    refusedTools: [],
+    changes: null,
+    checks: [],
+    logTail: '',
+    activeMs: 0,
+    quietMs: 0,
+    outputBytes: 0,
+  }
+  return { argv: [], endedAtMs: Date.now(), facts }
+}
+
+export const cancelledBeforeStart = (): AttemptEnd => bareEnd('cancelled', 'It was cancelled before its agent started.')
+
+/** Takes one attempt through its phases (baseline, agent, changes, checks), from wherever its records end. */
+export class AttemptRun {
+  readonly agent: Supervisor
+
+  constructor(
+    private readonly folder: AttemptFolder,
+    private readonly request: AttemptRequest,
+    private readonly context: RunContext,
+    private readonly cancel: AbortSignal,
+    private readonly listener: RunListener,
+  ) {
+    this.agent = new Supervisor(folder.agent, context)
+  }
+
+  async toEnd(): Promise<AttemptEnd> {
+    const { folder, request, context, cancel, agent } = this
+    const adopted = await agent.adopt()
+    if (!adopted) {
+      try {
+        await this.startAgent()
+      } catch (error) {
+        context.shutdown.throwIfAborted()
+        return cancel.aborted ? cancelledBeforeStart() : bareEnd('not-started', (error as Error).message)
+      }
+    }
+    this.listener.onPhase('agent')
+    const { facts, endedAtMs } = await followAgent({
+      request,
+      adopted,
+      cancel,
+      folder: folder.agent,
+      supervisor: agent,
+      supervision: context,
+      parser: context.createParser(request.provider),
+      onOutput: this.listener.onOutput,
+      onReading: (windows, takenAtMs) => context.meters.report(request.login, 'output', windows, takenAtMs),
+    })
+    this.listener.onOutput()
+    try {
+      await this.gatherEvidence(facts)
+    } catch (error) {
+      context.shutdown.throwIfAborted()
+      const failure = processFailure(`The worker could not check the workspace. ${(error as Error).message}`)
+      if (facts.outcome.type === 'ok') facts.outcome = failure
+    }
+    if (cancel.aborted) facts.ending = 'cancelled'
+    return { argv: agent.spawned?.argv ?? [], endedAtMs: facts.checks.length > 0 ? Date.now() : endedAtMs, facts }
+  }
+
+  private async startAgent(): Promise<void> {
+    const { folder, request, context } = this
+    const { step, permissions, attachmentPaths: attachments } = request
+    const stopped = new AbortController()
+    const stop = (): void => stopped.abort()
+    for (const signal of [this.cancel, context.shutdown]) {
+      signal.throwIfAborted()
+      signal.addEventListener('abort', stop, { signal: stopped.signal })
+    }
+    try {
+      const cwd = context.checkouts.admit(request.workspace)
+      for (const path of [context.home, cwd]) this.requireDiskSpace(path)
+      const { provider, login, ...found } = await Promise.race([
+        context.inventory.findLogin(request.login, request.provider),
+        once(stopped.signal, 'abort').then(() => Promise.reject(stopped.signal.reason)),
+      ])
+      const { lane, deliverable } = step
+      const launch = provider.launch(found.context, {
+        login,
+        workspace: cwd,
+        lane,
+        deliverable,
+        permissions,
+        attachments,
+      })
+      // Taken afresh after a restart too: with no agent yet, whatever changed meanwhile is not the step's work.
+      if (laneWrites(lane))
+        folder.baseline.write(await takeBaseline(this.workspace(stopped.signal), step, this.earlier()))
+      stopped.signal.throwIfAborted()
+      await this.agent.spawn({ ...launch, cwd, stdinPath: folder.promptPath })
+    } finally {
+      stop()
+    }
+  }
+
+  private requireDiskSpace(path: string): void {
+    const { minFreeDiskMb } = this.context
+    const freeMb = freeDiskMb(path)
+    if (freeMb >= minFreeDiskMb) return
+    throw new Error(
+      `The disk that holds ${path} is nearly full (${freeMb} MB free). Free at least ${minFreeDiskMb} MB.`,
+    )
+  }
+
+  private async gatherEvidence(facts: AttemptFacts): Promise<void> {
+    const { folder, request, context, cancel } = this
+    const { step, stepId } = request
+    const workspace = this.workspace(context.shutdown)
+    const comparison = laneWrites(step.lane) ? (folder.comparison.read() ?? (await this.compare(workspace))) : null
+    facts.changes = comparison?.changes ?? null
+
+    const endedCleanly = facts.outcome.type === 'ok' && (facts.ending === 'exited' || facts.ending === 'lingered')
+    if (!endedCleanly || step.evidence.length === 0 || missingDeliverable(step, facts) !== null) return
+    this.listener.onPhase('checks')
+    const { checks, stop } = await runChecks(step.evidence, {
+      stepId,
+      workspace,
+      cancel,
+      attemptDir: folder.dir,
+      response: facts.response,
+      stepFiles: comparison?.stepFiles ?? [],
+      env: context.env,
+      supervision: context,
+    })
+    facts.checks = checks
+    facts.stop = stop ?? facts.stop
+  }
+
+  private async compare(workspace: Workspace): Promise<Comparison> {
+    const baseline = this.folder.baseline.read()
+    if (!baseline) throw new Error('The record of how it was before the agent is unreadable.')
+    const comparison = await compareWithBaseline(workspace, this.request.step, baseline, this.earlier())
+    return this.folder.comparison.tryWrite(comparison, this.context.log)
+  }
+
+  private earlier(): Comparison[] {
+    return this.request.earlierAttemptIds.flatMap((id) => this.folder.sibling(id).comparison.read() ?? [])
+  }
+
+  private workspace(signal: AbortSignal): Workspace {
+    return new Workspace(this.request.workspace, readOnlyGit(this.context.env, signal), this.context.home, signal)
+  }
+}

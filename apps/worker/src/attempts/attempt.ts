@@ -1,0 +1,159 @@
+import type { AttemptProgress, OutputChunk, Report } from '@paceline/engine/protocol'
+import type { Outbox } from '../link/outbox'
+import { OutputShipper } from '../output/shipper'
+import { fileSize } from '../output/tail'
+import { WakeUp } from '../wake-up'
+import type { AttemptEnd, AttemptFolder } from './attempt-folder'
+import { AttemptRun, bareEnd, cancelledBeforeStart, type RunContext } from './attempt-run'
+
+export interface AttemptContext extends RunContext {
+  reports: Outbox<Report>
+  output: Outbox<OutputChunk>
+  onPhaseChange(): void
+}
+
+export function reportEnd(reports: Outbox<Report>, attemptId: string, { argv, facts, endedAtMs }: AttemptEnd): void {
+  const ageMs = (): number => Math.max(0, Math.round(Date.now() - endedAtMs))
+  reports.send(() => ({ type: 'attempt-ended', attemptId, argv, facts, ageMs: ageMs() }), `ended-${attemptId}`)
+}
+
+/** One attempt as the server hears of it: its progress, its output and its end, each repeated until it has arrived. */
+export class Attempt {
+  phase: AttemptProgress['phase'] = 'starting'
+  /** The server wants no more word of its end. */
+  confirmed = false
+  private readonly cancellation = new AbortController()
+  private readonly stopShipping = new AbortController()
+  private readonly wakeUp = new WakeUp()
+  private readonly run: AttemptRun | null = null
+  private readonly provider: string | undefined
+  private shipper: OutputShipper | null = null
+  private shipped: Promise<void> | undefined
+  private end: AttemptEnd | null
+
+  /** `refusal` is the end of an attempt that could not even be saved. */
+  constructor(
+    private readonly folder: AttemptFolder,
+    private readonly context: AttemptContext,
+    refusal: AttemptEnd | null,
+  ) {
+    const request = folder.request.read()
+    this.provider = request?.provider
+    this.end = refusal ?? folder.end.read()
+    if (folder.cancelled.exists) this.cancellation.abort()
+    if (this.end) this.phase = 'ended'
+    else if (request) {
+      if (folder.agent.started) this.phase = 'agent'
+      const listener = { onPhase: this.enter.bind(this), onOutput: () => this.ship()?.outputGrew() }
+      this.run = new AttemptRun(folder, request, context, this.cancellation.signal, listener)
+    }
+  }
+
+  /** Returns when the server holds the end and all the output. Throws if the worker stops first. */
+  async untilSettled(): Promise<void> {
+    const { shutdown, timing, reports, log } = this.context
+    const { attemptId } = this.folder
+    const stopShipping = (): void => this.stopShipping.abort()
+    shutdown.addEventListener('abort', stopShipping)
+    try {
+      const end = this.end ?? this.folder.end.tryWrite(await this.runToEnd(), log)
+      this.end = end
+      this.enter('ended')
+      if (end.facts.outputBytes > 0) this.ship()?.outputEnded(end.facts.outputBytes)
+      else stopShipping()
+      while (!this.confirmed) {
+        reportEnd(reports, attemptId, end)
+        await this.wakeUp.wait(timing.resendMs, shutdown)
+      }
+      await this.shipped
+      shutdown.throwIfAborted()
+    } finally {
+      shutdown.removeEventListener('abort', stopShipping)
+    }
+  }
+
+  get progress(): AttemptProgress {
+    const spawned = this.run?.agent.spawned
+    const { activeMs = 0, quietMs = 0 } = this.end?.facts ?? this.run?.agent.progress ?? {}
+    return {
+      attemptId: this.folder.attemptId,
+      phase: this.phase,
+      pid: spawned?.wrapper.pid ?? null,
+      argv: this.end?.argv ?? spawned?.argv ?? [],
+      activeMs: Math.round(activeMs),
+      quietMs: Math.round(quietMs),
+    }
+  }
+
+  /** Says again where the attempt stands. */
+  report(): void {
+    this.context.reports.send(() => ({ type: 'attempt-progressed', progress: this.progress }))
+    if (this.end) reportEnd(this.context.reports, this.folder.attemptId, this.end)
+  }
+
+  cancel(): void {
+    if (this.end) this.report()
+    else if (!this.cancellation.signal.aborted) {
+      this.folder.cancelled.tryWrite(true, this.context.log)
+      this.cancellation.abort()
+    }
+  }
+
+  confirmEnd(): void {
+    this.confirmed ||= this.end !== null
+    if (this.confirmed) this.wakeUp.ring()
+  }
+
+  confirmOutput(offset: number): void {
+    this.shipper?.confirm(offset)
+  }
+
+  forget(): void {
+    this.confirmed = true
+    if (!this.end) this.cancel()
+    this.stopShipping.abort()
+    this.wakeUp.ring()
+  }
+
+  private async runToEnd(): Promise<AttemptEnd> {
+    const { agent, attemptId } = this.folder
+    try {
+      if (this.run) return await this.run.toEnd()
+      if (!agent.started) return cancelledBeforeStart()
+      throw new Error('Its request is unreadable.')
+    } catch (error) {
+      this.context.shutdown.throwIfAborted()
+      this.context.log.error({ err: error, attemptId }, 'Lost track of an attempt')
+      const end = bareEnd('vanished', `The worker lost track of the attempt. ${(error as Error).message}`)
+      return { ...end, facts: { ...end.facts, outputBytes: fileSize(agent.stdoutPath) } }
+    }
+  }
+
+  private enter(phase: AttemptProgress['phase']): void {
+    this.phase = phase
+    this.context.log.info(
+      { attemptId: this.folder.attemptId, phase, ending: this.end?.facts.ending },
+      'Attempt moved on',
+    )
+    this.context.onPhaseChange()
+    if (phase !== 'ended' && !this.confirmed) this.report()
+  }
+
+  private ship(): OutputShipper | null {
+    const { provider, context } = this
+    const { attemptId, agent } = this.folder
+    const { signal } = this.stopShipping
+    if (this.shipper || provider === undefined || signal.aborted) return this.shipper
+    this.shipper = new OutputShipper({
+      attemptId,
+      path: agent.stdoutPath,
+      resendMs: context.timing.resendMs,
+      createParser: () => context.createParser(provider),
+      send: (chunk) => context.output.send(() => chunk, `${attemptId}-${chunk.from}-${chunk.to}`),
+    })
+    this.shipped = this.shipper.ship(signal).catch((error) => {
+      if (!signal.aborted) context.log.error({ err: error, attemptId }, 'Could not send the rest of the output')
+    })
+    return this.shipper
+  }
+}

@@ -1,0 +1,68 @@
+import { realpathSync, statSync } from 'node:fs'
+import { isAbsolute, join, resolve } from 'node:path'
+import type { CheckoutInfo } from '@paceline/engine/protocol'
+import { z } from 'zod'
+import { type Git, repositoryPrefix } from './git/git'
+import { readRemoteUrl } from './git/remote-url'
+import { RecordFile } from './home/records'
+import { readEditableJson } from './home/settings'
+
+const registrySchema = z.object({ paths: z.array(z.string()).default([]) })
+
+/** The folders that agents may work in. Each refusal is an error whose message is written for the user. */
+export class Checkouts {
+  private paths: Set<string>
+
+  constructor(
+    private readonly home: string,
+    private readonly userHome: string,
+    private readonly git: Git,
+  ) {
+    this.paths = new Set(readEditableJson(join(home, 'checkouts.json'), registrySchema).paths)
+  }
+
+  async add(typed: string): Promise<CheckoutInfo> {
+    const path = realFolder(this.expand(typed))
+    this.save([...this.paths, path])
+    const prefix = await repositoryPrefix(this.git, path)
+    return { path, isGit: prefix !== null, remoteUrl: prefix === '' ? await readRemoteUrl(this.git, path) : null }
+  }
+
+  remove(typed: string): void {
+    const path = this.expand(typed)
+    const real = statSync(path, { throwIfNoEntry: false }) ? realpathSync.native(path) : path
+    this.save([...this.paths].filter((known) => known !== path && known !== real))
+  }
+
+  /** The workspace with its links resolved, if that is a checkout. */
+  admit(workspace: string): string {
+    const path = realFolder(workspace)
+    if (this.paths.has(path)) return path
+    throw new Error(`${path} is not a checkout on this worker. Add it with \`paceline project add\`.`)
+  }
+
+  private expand(typed: string): string {
+    const path = typed.replace(/^~(?=$|\/)/, () => this.userHome)
+    if (isAbsolute(path)) return resolve(path)
+    throw new Error(`"${typed}" is not a full path. Start it with / or ~/.`)
+  }
+
+  private save(paths: string[]): void {
+    const unique = new Set(paths)
+    new RecordFile(this.home, 'checkouts', registrySchema).write({ paths: [...unique] })
+    this.paths = unique
+  }
+}
+
+function realFolder(path: string): string {
+  let real: string
+  try {
+    real = realpathSync.native(path)
+  } catch (error) {
+    const denied = (error as NodeJS.ErrnoException).code === 'EACCES'
+    if (denied) throw new Error(`The worker may not open ${path}. Check the folder's permissions.`)
+    throw new Error(`The folder ${path} does not exist. Check the path, or create the folder.`)
+  }
+  if (!statSync(real).isDirectory()) throw new Error(`${path} is a file. Give the folder that holds it.`)
+  return real
+}

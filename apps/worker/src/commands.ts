@@ -1,0 +1,67 @@
+import { type Command, type Report, START_EXPIRY_MS } from '@paceline/engine/protocol'
+import type { Logger } from 'pino'
+import type { Attempts } from './attempts/attempts'
+import type { Checkouts } from './checkouts'
+import type { Outbox } from './link/outbox'
+import type { Meters } from './meters/meters'
+
+export interface CommandTargets {
+  attempts: Attempts
+  checkouts: Checkouts
+  meters: Meters
+  reports: Outbox<Report>
+  log: Logger
+  stayAwake(leaseMs: number): void
+  takeInventory(requestId: string): Promise<Report>
+}
+
+/** Sets a command going and returns at once. Whatever follows from it is told in a report. */
+export function obey(command: Command, queuedMs: number, targets: CommandTargets): void {
+  const { attempts, checkouts, meters, reports, log } = targets
+  const answer = async (requestId: string, act: () => Promise<Report>): Promise<void> => {
+    const report = await act().catch(
+      (error): Report => ({ type: 'request-refused', requestId, message: error.message }),
+    )
+    reports.send(() => report)
+  }
+  switch (command.type) {
+    case 'start-attempt':
+      if (queuedMs <= START_EXPIRY_MS) attempts.start(command)
+      else log.info({ attemptId: command.attemptId, queuedMs }, 'Ignored a start that had expired')
+      break
+    case 'cancel-attempt':
+      attempts.cancel(command.attemptId)
+      break
+    case 'confirm-end':
+      attempts.find(command.attemptId)?.confirmEnd()
+      break
+    case 'confirm-output':
+      attempts.find(command.attemptId)?.confirmOutput(command.offset)
+      break
+    case 'forget-attempt':
+      attempts.find(command.attemptId)?.forget()
+      break
+    case 'read-meter':
+      void meters.read(command.login)
+      break
+    case 'stay-awake':
+      targets.stayAwake(command.leaseMs - queuedMs)
+      break
+    case 'take-inventory':
+      void answer(command.requestId, () => targets.takeInventory(command.requestId))
+      break
+    case 'add-checkout':
+      void answer(command.requestId, async () => {
+        return { type: 'checkout-added', requestId: command.requestId, checkout: await checkouts.add(command.path) }
+      })
+      break
+    case 'remove-checkout':
+      void answer(command.requestId, async () => {
+        checkouts.remove(command.path)
+        return { type: 'checkout-removed', requestId: command.requestId }
+      })
+      break
+    default:
+      command satisfies never
+  }
+}

@@ -1,0 +1,36 @@
+import { execa } from 'execa'
+
+const GIT_TIMEOUT_MS = 10 * 60_000
+
+/** Set inside a git hook. They would point git at some other repository. */
+const REPOSITORY_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|OBJECT_DIRECTORY)$/
+
+/** Runs git in a folder. Gives its output, or null if it failed or is not installed. */
+export type Git = (cwd: string, args: string[], input?: string) => Promise<Buffer | null>
+
+/** A git that only reads: it never refreshes the index or starts a daemon. */
+export function readOnlyGit(userEnv: NodeJS.ProcessEnv, cancelSignal: AbortSignal): Git {
+  const inherited = Object.entries(userEnv).filter(([name]) => !REPOSITORY_VARIABLES.test(name))
+  const env = { ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: '0' }
+  return async (cwd, args, input = '') => {
+    const { failed, stdout } = await execa('git', ['-c', 'core.fsmonitor=false', ...args], {
+      cwd,
+      env,
+      input,
+      cancelSignal,
+      extendEnv: false,
+      encoding: 'buffer',
+      reject: false,
+      timeout: GIT_TIMEOUT_MS,
+    })
+    cancelSignal.throwIfAborted()
+    return failed ? null : Buffer.from(stdout)
+  }
+}
+
+/** Where the folder is in its repository (empty at the root), or null if git does not track it. */
+export async function repositoryPrefix(git: Git, dir: string): Promise<string | null> {
+  const prefix = (await git(dir, ['rev-parse', '--show-prefix']))?.toString() ?? null
+  const ignored = prefix && (await git(dir, ['check-ignore', '--quiet', '.']))
+  return ignored ? null : prefix
+}

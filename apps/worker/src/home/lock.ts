@@ -1,0 +1,31 @@
+import { randomUUID } from 'node:crypto'
+import { mkdirSync, readdirSync, rmSync } from 'node:fs'
+import { basename, join } from 'node:path'
+import { identitySchema, isAlive, type ProcessTable } from '../processes/process-table'
+import { PRIVATE_FOLDER, RecordFile } from './records'
+import { SetupError } from './settings'
+
+/**
+ * Claims the home for this process, and returns how to give it up. Each worker leaves its own claim and then looks
+ * for others, so two can never both win, and the claim of a killed worker needs no time-out.
+ */
+export async function lockHome(home: string, table: ProcessTable): Promise<() => void> {
+  const dir = join(home, 'lock')
+  const mine = randomUUID()
+  const drop = (name: string): void => rmSync(join(dir, `${name}.json`), { force: true })
+  const self = await table.identify(process.pid)
+  if (!self) throw new SetupError('The worker cannot list processes. It needs /proc on Linux, and `ps` elsewhere.')
+  mkdirSync(dir, PRIVATE_FOLDER)
+  new RecordFile(dir, mine, identitySchema).write(self)
+
+  for (const name of readdirSync(dir).map((file) => basename(file, '.json'))) {
+    if (name === mine) continue
+    const holder = new RecordFile(dir, name, identitySchema).read()
+    if (holder && (await isAlive(table, holder))) {
+      drop(mine)
+      throw new SetupError(`Another worker (pid ${holder.pid}) is using ${home}. Stop it, or use another home.`)
+    }
+    drop(name)
+  }
+  return () => drop(mine)
+}
