@@ -3,11 +3,11 @@ import { spawnSync } from 'node:child_process'
 import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
-import { fileURLToPath } from 'node:url'
+import { installAndBuild } from './setup.mjs'
+import { root, run } from './steps.mjs'
 
 const pinnedClis = { '@anthropic-ai/claude-code': '2.1.358', '@openai/codex': '0.177.3' }
 
-const root = fileURLToPath(new URL('..', import.meta.url))
 const clisDir = path.join(root, '.cache', 'agent-clis')
 const searchPath = `${process.env.PATH}:/usr/sbin:/sbin`
 
@@ -35,9 +35,7 @@ function installClis() {
   if (fs.existsSync(stamp) && fs.readFileSync(stamp, 'utf8') === manifest) return
   fs.mkdirSync(clisDir, { recursive: true })
   fs.writeFileSync(path.join(clisDir, 'package.json'), manifest)
-  const args = ['install', '--prefix', clisDir, '--ignore-scripts', '--no-audit', '--no-fund']
-  if (spawnSync('npm', args, { cwd: clisDir, stdio: 'inherit' }).status !== 0)
-    stop('npm could not install the agent CLIs.')
+  run('npm', 'install', '--prefix', clisDir, '--ignore-scripts', '--no-audit', '--no-fund')
   fs.writeFileSync(stamp, manifest)
 }
 
@@ -52,13 +50,17 @@ function isolationPrefix() {
 }
 
 checkMachine()
+await installAndBuild()
 installClis()
+run('tsx', 'e2e/support/agent-clis/install-databases.ts')
+// A private Postgres or Redis may have been installed there.
+const XDG_CACHE_HOME = process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache')
 const home = fs.mkdtempSync(path.join(os.tmpdir(), 'paceline-agents-'))
 const vitest = [path.join(root, 'node_modules/vitest/vitest.mjs'), 'run', '--config', 'e2e/agents/vitest.config.ts']
 const { status } = spawnSync('unshare', [...isolationPrefix(), process.execPath, ...vitest, ...process.argv.slice(2)], {
   cwd: root,
   stdio: 'inherit',
-  env: { PATH: searchPath, HOME: home, LANG: 'C.UTF-8', CI: process.env.CI, AGENT_CLIS_DIR: clisDir },
+  env: { PATH: searchPath, HOME: home, XDG_CACHE_HOME, LANG: 'C.UTF-8', CI: process.env.CI, AGENT_CLIS_DIR: clisDir },
 })
 fs.rmSync(home, { recursive: true, force: true })
 process.exit(status ?? 1)

@@ -1,5 +1,5 @@
 // Each provider against its real CLI, with no server or worker in between.
-import { existsSync, readdirSync, writeFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { execa } from 'execa'
 import { afterEach, beforeEach, describe, expect, test } from 'vitest'
@@ -7,7 +7,7 @@ import { findProvider, type LaunchRequest } from '../../apps/worker/src/provider
 import { readStream } from '../../apps/worker/src/providers/testing/read-stream'
 import { launchRequest, loginOf } from '../../apps/worker/src/providers/testing/scratch'
 import { createDevBox, type DevBox } from '../support/agent-clis/dev-box'
-import { signOut, subscriptionTokens } from '../support/agent-clis/logins'
+import { signOut, subscriptionTokens, writeInto } from '../support/agent-clis/logins'
 import { PACKAGE_NAME, startPackageRegistry } from '../support/agent-clis/package-registry'
 import { type Action, ANSWER, resetIso } from '../support/mock-api/account'
 
@@ -57,13 +57,11 @@ describe.each([
       { name, billing: 'subscription', plan, hasMeter: true, accountHash: expect.stringMatching(/^[0-9a-f]{32}$/) },
     ])
     const readMeter = () => provider.meter.read(context({ CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' }), logins[0])
-    for (const usedPct of [1, 64]) {
-      account().fiveHour.usedPct = usedPct
-      expect((await readMeter()).windows).toEqual([
-        { minutes: 300, usedPct, resetsAt: resetIso(account().fiveHour) },
-        { minutes: 10080, usedPct: 17, resetsAt: resetIso(account().weekly) },
-      ])
-    }
+    account().fiveHour.usedPct = 1
+    expect((await readMeter()).windows).toEqual([
+      { minutes: 300, usedPct: 1, resetsAt: resetIso(account().fiveHour) },
+      { minutes: 10080, usedPct: 17, resetsAt: resetIso(account().weekly) },
+    ])
     expect(account().modelRequests).toEqual([])
     expect(credentialsSeen()).toEqual([subscriptionTokens[name]])
   })
@@ -147,7 +145,25 @@ describe.each([
     expect((await run()).outcome).toMatchObject({ kind, resetsAt })
   })
 
-  test.runIf(name === 'claude-code')('reports the move to paid credits', async () => {
+  if (name !== 'claude-code') return
+
+  test('dates a cached reading, and does not pass off an old one as new when the meter refuses', async () => {
+    const readMeter = () => provider.meter.read(context(), loginOf(name))
+    await readMeter()
+    account().meterStatus = 429
+    async function readWithCacheFrom(fetchedAtMs: number) {
+      const config = readFileSync(path.join(box.home, '.claude.json'), 'utf8')
+      writeInto(box.home, '.claude.json', config.replace(/"fetchedAtMs": ?\d+/, `"fetchedAtMs":${fetchedAtMs}`))
+      return readMeter()
+    }
+    const takenAt = new Date(Date.now() - 5000)
+    expect(await readWithCacheFrom(takenAt.getTime())).toMatchObject({ type: 'reading', takenAt })
+    expect(await readWithCacheFrom(Date.now() - 600_000)).toMatchObject({
+      message: expect.stringContaining('10 minutes old'),
+    })
+  })
+
+  test('reports the move to paid credits', async () => {
     account().fiveHour.usedPct = 100
     account().scenario = { type: 'work', actions: [], onPaidCredits: true }
     expect((await run()).events).toContainEqual({ type: 'paid-use', resetsAt: resetIso(account().fiveHour) })

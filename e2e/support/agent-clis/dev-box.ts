@@ -2,10 +2,10 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:
 import { networkInterfaces } from 'node:os'
 import path from 'node:path'
 import which from 'which'
+import { homeAt } from '../../../apps/cli/src/stack/home'
+import { linkTools } from '../clean-path'
 import { type MockApi, startMockApi } from '../mock-api/server'
 import { signIn } from './logins'
-
-const TOOLS = 'bash cat env git grep ls mkdir mv npm ps rm sh sleep tail test touch'.split(' ')
 
 /** A user's machine in a temp folder: the two real CLIs, signed in to the mock, and little else on its PATH. */
 export interface DevBox {
@@ -30,11 +30,7 @@ function installedClis(): Record<string, string> {
 }
 
 export async function createDevBox(): Promise<DevBox> {
-  const programs = {
-    ...installedClis(),
-    ...Object.fromEntries(TOOLS.map((tool) => [tool, which.sync(tool)])),
-    node: process.execPath,
-  }
+  const programs = { ...installedClis(), npm: which.sync('npm') }
   // Not under /tmp, where Codex's sandbox can always write: a test there could not tell what it allows.
   const root = realpathSync(mkdtempSync('/var/tmp/paceline-box-'))
   const subfolder = (name: string): string => {
@@ -42,6 +38,7 @@ export async function createDevBox(): Promise<DevBox> {
     return path.join(root, name)
   }
   const [home, bin] = [subfolder('home'), subfolder('bin')]
+  await linkTools(bin, homeAt(root))
   for (const [name, target] of Object.entries(programs)) symlinkSync(target, path.join(bin, name))
   const api = await startMockApi(root)
   return {

@@ -59,7 +59,9 @@ export interface StreamParser {
 }
 
 export type MeterResult =
-  { type: 'reading'; windows: WindowReading[] } | { type: 'failed'; message: string; retryAfterMs: number | null }
+  /** `takenAt` is when the CLI fetched the figures, if that is known. */
+  | { type: 'reading'; windows: WindowReading[]; takenAt?: Date }
+  | { type: 'failed'; message: string; retryAfterMs: number | null }
 
 export interface Meter {
   /** Never throws, and ends within a bounded time. */

@@ -1,25 +1,19 @@
 import { z } from 'zod'
 import { askCli, environmentFor } from '../agent-cli'
-import { isoTime, orNull } from '../field-schemas'
 import { meterFailure } from '../meter-failure'
 import { findJson } from '../parse-json'
 import type { Meter, MeterResult } from '../provider'
 import { cli, HEADLESS_ARGS } from './cli'
-import { toReadings } from './windows'
-
-/** Here `utilization` is a percent. In a run's stream it is a fraction. */
-const windowSchema = z
-  .object({ utilization: z.number().nonnegative(), resets_at: isoTime })
-  .transform((window) => ({ usedPct: window.utilization, resetsAt: window.resets_at }))
+import { dateByCache } from './usage-cache'
+import { meterWindowsSchema } from './windows'
 
 const usageSchema = z
   .object({
     rate_limits_available: z.boolean().optional(),
-    rate_limits: z.record(z.string(), orNull(windowSchema)).nullable(),
+    rate_limits: meterWindowsSchema.nullable(),
   })
   .transform(({ rate_limits, rate_limits_available }): MeterResult => {
-    const windows = toReadings(rate_limits ?? {})
-    if (windows.length > 0) return { type: 'reading', windows }
+    if (rate_limits?.length) return { type: 'reading', windows: rate_limits }
     return meterFailure({
       message:
         rate_limits_available === false
@@ -60,6 +54,6 @@ export const meter: Meter = {
         ],
         readAnswer: (stdout) => findJson(replySchema, stdout),
       },
-    ).catch(meterFailure),
+    ).then((result) => dateByCache(result, env), meterFailure),
   parse: (reply) => findJson(replySchema, reply) ?? meterFailure({ message: 'This is not a reply to get_usage.' }),
 }

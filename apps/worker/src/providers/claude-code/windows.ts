@@ -1,4 +1,6 @@
 import { FIVE_HOUR_MINUTES, WEEK_MINUTES, type WindowReading } from '@paceline/engine/rules'
+import { z } from 'zod'
+import { isoTime, orNull } from '../field-schemas'
 
 const knownWindows = new Map<string, Pick<WindowReading, 'minutes' | 'model'>>([
   ['five_hour', { minutes: FIVE_HOUR_MINUTES }],
@@ -7,7 +9,7 @@ const knownWindows = new Map<string, Pick<WindowReading, 'minutes' | 'model'>>([
   ['seven_day_sonnet', { minutes: WEEK_MINUTES, model: 'sonnet' }],
 ])
 
-export type NamedWindows = Record<string, { usedPct: number; resetsAt: string | null } | null>
+type NamedWindows = Record<string, { usedPct: number; resetsAt: string | null } | null>
 
 /** Claude Code names its windows. One that is null, or whose length is not known, is not reported. */
 export function toReadings(windows: NamedWindows): WindowReading[] {
@@ -16,3 +18,10 @@ export function toReadings(windows: NamedWindows): WindowReading[] {
     return window ? [{ ...kind, ...window }] : []
   })
 }
+
+/** In a meter reply, `utilization` is a percent. In a run's stream it is a fraction. */
+const meterWindowSchema = z
+  .object({ utilization: z.number().nonnegative(), resets_at: isoTime })
+  .transform((window) => ({ usedPct: window.utilization, resetsAt: window.resets_at }))
+
+export const meterWindowsSchema = z.record(z.string(), orNull(meterWindowSchema)).transform(toReadings)
