@@ -1,4 +1,5 @@
 export * from './quota/reading'
+export type { SimulatedHistory } from './quota/simulated-history'
 export { windowName } from './quota/window'
 export type { Candidate } from './routing/candidate'
 export { formatDuration } from './text/duration'

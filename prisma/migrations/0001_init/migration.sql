@@ -164,6 +164,7 @@ CREATE TABLE "Pool" (
 CREATE TABLE "Login" (
     "workerId" TEXT NOT NULL,
     "name" TEXT NOT NULL,
+    "provider" TEXT NOT NULL,
     "poolId" TEXT NOT NULL,
     "signedIn" BOOLEAN NOT NULL,
 
@@ -329,6 +330,9 @@ CREATE TABLE "Attempt" (
     "reasoningTokens" DOUBLE PRECISION,
     "costUsd" DOUBLE PRECISION,
     "outputOffset" BIGINT NOT NULL DEFAULT 0,
+    "outputEnd" BIGINT,
+    "outputOmittedFrom" BIGINT,
+    "outputOmittedTo" BIGINT,
     "outputStoredBytes" INTEGER NOT NULL DEFAULT 0,
 
     CONSTRAINT "Attempt_pkey" PRIMARY KEY ("id")
@@ -339,7 +343,6 @@ CREATE TABLE "OutputChunk" (
     "attemptId" TEXT NOT NULL,
     "from" BIGINT NOT NULL,
     "to" BIGINT NOT NULL,
-    "isHead" BOOLEAN NOT NULL,
     "bytes" INTEGER NOT NULL,
     "entries" JSONB NOT NULL,
 
@@ -433,6 +436,9 @@ CREATE INDEX "LedgerEntry_poolId_endedAt_idx" ON "LedgerEntry"("poolId", "endedA
 CREATE INDEX "LedgerEntry_lane_effort_endedAt_idx" ON "LedgerEntry"("lane", "effort", "endedAt");
 
 -- CreateIndex
+CREATE INDEX "LedgerEntry_in_flight" ON "LedgerEntry"("poolId") WHERE ("endedAt" IS NULL);
+
+-- CreateIndex
 CREATE UNIQUE INDEX "Project_name_key" ON "Project"("name");
 
 -- CreateIndex
@@ -463,7 +469,10 @@ CREATE UNIQUE INDEX "Run_ownerId_idempotencyKey_key" ON "Run"("ownerId", "idempo
 CREATE INDEX "Node_readySince_position_idx" ON "Node"("readySince", "position");
 
 -- CreateIndex
-CREATE INDEX "Attempt_workerId_holdsScope_idx" ON "Attempt"("workerId", "holdsScope");
+CREATE INDEX "Attempt_status_workerId_idx" ON "Attempt"("status", "workerId");
+
+-- CreateIndex
+CREATE INDEX "Attempt_holdsScope_idx" ON "Attempt"("holdsScope") WHERE ("holdsScope" = true);
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Attempt_runId_stepId_number_key" ON "Attempt"("runId", "stepId", "number");

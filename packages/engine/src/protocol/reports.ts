@@ -30,10 +30,13 @@ const loginSchema = z.object({
 })
 export type LoginInfo = z.infer<typeof loginSchema>
 
-/** One provider as found on a worker. `broken` means that the CLI did not answer, so its logins are unknown. */
+/** `broken` means that the CLI did not answer, so its logins are unknown. */
+export const installStatusSchema = z.enum(['signed-in', 'signed-out', 'not-installed', 'broken'])
+
+/** One provider as found on a worker. */
 const installSchema = z.object({
   provider: z.string(),
-  status: z.enum(['signed-in', 'signed-out', 'not-installed', 'broken']),
+  status: installStatusSchema,
   version: storableText.nullable(),
   /** What went wrong, if it is `broken`. */
   problem: storableText.nullable(),

@@ -44,7 +44,7 @@ function requestObstacle(pool: PoolState, { ownerId, route, retry }: PickRequest
 /** What keeps a pool from all work, whatever the step: the obstacle that ends last comes first. */
 export function poolObstacles(pool: PoolState, now: Date): Obstacle[] {
   const { health } = pool
-  const full = fullWindows(pool.windows)
+  const full = pool.allowPaidUse ? [] : fullWindows(pool.windows)
   const fullNames = full.map((window) => windowName(window.minutes)).join(' and ')
   return [
     !pool.enabled && forGood('disabled', 'is turned off'),

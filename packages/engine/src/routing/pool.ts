@@ -12,6 +12,8 @@ export interface PoolState {
   isShareable: boolean
   model: string | null
   enabled: boolean
+  /** It may go on past a full window, on paid credits. */
+  allowPaidUse: boolean
   pausedUntil: Date | null
   maxConcurrency: number | null
   health: PoolHealth

@@ -1,0 +1,43 @@
+import * as services from '@paceline/engine/server'
+import { z } from 'zod'
+import { procedure, rest, router, served } from './trpc'
+
+const poolsSchema = z.object({ pools: z.array(services.poolViewSchema) })
+
+export const poolsRouter = router({
+  list: procedure
+    .meta(rest('GET', '/pools', 'Pools with their windows, pace and health'))
+    .input(z.void())
+    .output(poolsSchema)
+    .query(async ({ ctx }) => ({ pools: await services.listPools(ctx.engine) })),
+  refresh: procedure
+    .meta(rest('POST', '/pools/refresh', 'Read the meters now'))
+    .input(z.void())
+    .output(poolsSchema)
+    .mutation(async ({ ctx }) => ({ pools: await served(services.refreshPools(ctx.engine, ctx.caller)) })),
+  update: procedure
+    .meta(rest('PATCH', '/pools/{pool}', 'Turn a pool on or off, cap it, or opt into paid use'))
+    .input(services.updatePoolSchema)
+    .output(services.poolViewSchema)
+    .mutation(({ ctx, input }) => served(services.updatePool(ctx.engine, ctx.caller, input))),
+  pause: procedure
+    .meta(rest('POST', '/pools/{pool}/pause', 'Pause a pool until a time'))
+    .input(services.pausePoolSchema)
+    .output(services.poolViewSchema)
+    .mutation(({ ctx, input }) => served(services.pausePool(ctx.engine, ctx.caller, input))),
+  resume: procedure
+    .meta(rest('POST', '/pools/{pool}/resume', 'End a pause, quarantine, bench, billing hold or usage limit'))
+    .input(services.poolReferenceSchema)
+    .output(services.poolViewSchema)
+    .mutation(({ ctx, input }) => served(services.resumePool(ctx.engine, ctx.caller, input))),
+  ledger: procedure
+    .meta(rest('GET', '/pools/{pool}/ledger', "A pool's attempts, in flight and finished"))
+    .input(services.ledgerQuerySchema)
+    .output(z.object({ entries: z.array(services.ledgerEntrySchema) }))
+    .query(async ({ ctx, input }) => ({ entries: await served(services.readLedger(ctx.engine, ctx.caller, input)) })),
+  assignments: procedure
+    .meta(rest('GET', '/assignments', 'The attempts in flight'))
+    .input(z.void())
+    .output(z.object({ assignments: z.array(services.assignmentSchema) }))
+    .query(async ({ ctx }) => ({ assignments: await services.listAssignments(ctx.engine) })),
+})

@@ -1,0 +1,66 @@
+import { type Caller, type Engine, isRefused, type Refused } from '@paceline/engine/server'
+import { initTRPC, TRPCError } from '@trpc/server'
+import type { OpenApiMeta, OpenApiMethod } from 'trpc-to-openapi'
+import { ZodError } from 'zod'
+
+export interface Context {
+  engine: Engine
+  caller: Caller | null
+  idempotencyKey: string | null
+}
+
+const trpc = initTRPC
+  .meta<OpenApiMeta>()
+  .context<Context>()
+  .create({
+    isDev: false,
+    sse: { ping: { enabled: true, intervalMs: 5000 }, client: { reconnectAfterInactivityMs: 15_000 } },
+    errorFormatter: ({ shape, error }) =>
+      error.code === 'INTERNAL_SERVER_ERROR'
+        ? {
+            ...shape,
+            message:
+              'Paceline failed inside. The cause is in logs/web.log in its home; `paceline doctor` may name the fix.',
+          }
+        : shape,
+  })
+
+const LISTED_ISSUES = 5
+
+/** The engine's own messages are whole sentences. Zod's need the field's name before them. */
+function describeIssues({ issues }: ZodError): string {
+  const sentences = issues.map(({ message, path }) =>
+    message.endsWith('.') ? message : `${path.join('.') || 'The request'}: ${message}.`,
+  )
+  return [...new Set(sentences)].slice(0, LISTED_ISSUES).join(' ')
+}
+
+export const router = trpc.router
+
+/** The only kind of procedure: none answers without a sign-in. */
+export const procedure = trpc.procedure.use(async ({ ctx: { caller }, next }) => {
+  if (!caller)
+    throw new TRPCError({ code: 'UNAUTHORIZED', message: 'Not signed in. Run `paceline open` for a sign-in link.' })
+  const result = await next({ ctx: { caller } })
+  if (!result.ok && result.error.code === 'BAD_REQUEST' && result.error.cause instanceof ZodError) {
+    throw new TRPCError({ code: 'BAD_REQUEST', message: describeIssues(result.error.cause) })
+  }
+  return result
+})
+
+export function rest(method: OpenApiMethod, path: `/${string}`, summary: string): OpenApiMeta {
+  return { openapi: { method, path, summary } }
+}
+
+const CODES = {
+  'bad-input': 'BAD_REQUEST',
+  'not-found': 'NOT_FOUND',
+  conflict: 'CONFLICT',
+  unavailable: 'SERVICE_UNAVAILABLE',
+} as const
+
+export async function served<Value>(answer: Value | Refused | Promise<Value | Refused>): Promise<Value> {
+  const result = await answer
+  if (isRefused(result)) throw new TRPCError({ code: CODES[result.refused], message: result.message })
+  return result
+}

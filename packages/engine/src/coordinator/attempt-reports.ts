@@ -1,0 +1,75 @@
+import type { AttemptProgress, Command, ReportOf } from '../protocol'
+import type { Settings } from '../settings'
+import { advanceRun } from '../store/advance-run'
+import { closeAttempt } from '../store/close-attempt'
+import type { Tx } from '../store/database'
+import { closeDecisions } from '../store/decisions'
+import { reopenLedgerEntry } from '../store/ledger'
+import { loadLockedAttempt } from '../store/locked-attempt'
+import { sendCancel, stopSending } from '../store/outbox'
+import { wake } from '../store/wakeups'
+import { addMs } from '../text/duration'
+import { awaitsAttempt } from '../workflow/results'
+import { judge } from '../workflow/verdict'
+
+/** Gives the command to send back once the transaction has committed, if there is one. */
+export async function recordProgress(
+  tx: Tx,
+  workerId: string,
+  progress: AttemptProgress,
+  sentAt: Date,
+): Promise<Command | null> {
+  const { db } = tx
+  const { attemptId, ...figures } = progress
+  const locked = await loadLockedAttempt(tx, workerId, attemptId)
+  if (!locked) return { type: 'forget-attempt', attemptId }
+  const { attempt, run, step } = locked
+
+  if (attempt.status === 'ended') {
+    if (progress.phase === 'ended') return { type: 'confirm-end', attemptId }
+    // Either this report is late, or the server gave up on an agent that still runs. A cancel is right for both.
+    return { type: 'cancel-attempt', attemptId }
+  }
+  if (attempt.status === 'lost') {
+    if (!awaitsAttempt(step, attemptId)) {
+      await sendCancel(tx, attemptId)
+      return null
+    }
+    await db.attempt.updateMany({
+      where: { id: attemptId },
+      data: { endedAt: null, outcome: null, why: null, followUp: null, outputEnd: null, holdsScope: true },
+    })
+    await reopenLedgerEntry(db, attemptId)
+    await closeDecisions(tx, [{ kind: 'attempt-lost', runId: run.id, nodeId: step.id, attemptId }])
+  }
+
+  const startedAt = attempt.startedAt ?? addMs(sentAt, -progress.activeMs)
+  await db.attempt.updateMany({
+    where: { id: attemptId },
+    data: { ...figures, status: 'running', startedAt, unreachableAt: null },
+  })
+  if (attempt.status !== 'running') {
+    const news = attempt.startedAt ? 'attempt-reachable' : 'attempt-started'
+    await stopSending(db, attemptId, 'start-attempt')
+    await advanceRun(tx, run, { type: 'note-attempt', stepId: step.id, attemptId, news })
+  }
+  await wake(db, `run:${run.id}`)
+  return null
+}
+
+/** A result that comes again changes nothing, and is confirmed again. */
+export async function recordEnd(
+  tx: Tx,
+  workerId: string,
+  report: ReportOf<'attempt-ended'>,
+  at: Date,
+  settings: Settings,
+): Promise<Command> {
+  const { attemptId, facts, argv } = report
+  const locked = await loadLockedAttempt(tx, workerId, attemptId)
+  if (!locked) return { type: 'forget-attempt', attemptId }
+  if (locked.attempt.status !== 'ended') {
+    await closeAttempt(tx, locked, { verdict: judge(locked.step.spec, facts), at, report: { facts, argv } }, settings)
+  }
+  return { type: 'confirm-end', attemptId }
+}

@@ -1,0 +1,87 @@
+import { setMaxListeners } from 'node:events'
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Logger } from 'pino'
+import { transact } from '../store/database'
+import type { Engine } from '../store/engine'
+import { dropExpiredRequests } from '../store/outbox'
+import { type Topic, Watch } from '../store/wakeups'
+import { Attention } from './attention'
+import { Links } from './links'
+import { askForDueReadings } from './meters'
+import { placeReadySteps } from './placement'
+import { keepWaitingWorkersAwake, relayCommands, STAY_AWAKE_RENEWAL_MS } from './relay'
+import { judgeSilence } from './silence'
+
+const TICK_MS = 1000
+const STOP_PATIENCE_MS = 5000
+
+export interface Coordinator {
+  stop(): Promise<void>
+}
+
+interface Duty {
+  name: string
+  /** It runs at once on this topic. The interval is for timers, and for wake-ups that were lost. */
+  topic?: Topic
+  intervalMs: number
+  run(): Promise<unknown>
+}
+
+/** Any number of coordinators may run at once: each duty claims its work through Postgres. */
+export async function startCoordinator(
+  engine: Engine,
+  { redisUrl, log }: { redisUrl: string; log: Logger },
+): Promise<Coordinator> {
+  const links = new Links(engine, redisUrl, log)
+  try {
+    await links.connected()
+    await links.refresh()
+  } catch (error) {
+    await links.close()
+    throw error
+  }
+
+  const attention = new Attention()
+  const duties: Duty[] = [
+    { name: 'placement', topic: 'placement', intervalMs: TICK_MS, run: () => placeReadySteps(engine) },
+    { name: 'relay', topic: 'commands', intervalMs: TICK_MS, run: () => relayCommands(engine, links) },
+    { name: 'meters', topic: 'pools', intervalMs: TICK_MS, run: () => askForDueReadings(engine, links) },
+    { name: 'stay-awake', intervalMs: STAY_AWAKE_RENEWAL_MS, run: () => keepWaitingWorkersAwake(engine, links) },
+    { name: 'links', intervalMs: 5 * TICK_MS, run: () => links.refresh() },
+    { name: 'clean-up', intervalMs: 5 * TICK_MS, run: () => transact(engine.db, dropExpiredRequests) },
+    {
+      name: 'silence',
+      intervalMs: TICK_MS,
+      run: async () => (links.isConnected ? judgeSilence(engine, attention.tick(Date.now())) : attention.lapse()),
+    },
+  ]
+
+  const stopping = new AbortController()
+  setMaxListeners(duties.length, stopping.signal)
+  async function keepDoing({ name, topic, intervalMs, run }: Duty): Promise<void> {
+    const watch = new Watch(engine.wakeups, (one) => one === topic)
+    let wasFailing = false
+    while (!stopping.signal.aborted) {
+      try {
+        await run()
+        wasFailing = false
+      } catch (err) {
+        attention.lapse()
+        if (!wasFailing) log.error({ err, duty: name }, 'A duty failed, and will be tried again')
+        wasFailing = true
+      }
+      await watch.next(intervalMs, stopping.signal)
+    }
+    watch.stop()
+  }
+  const working = Promise.all(duties.map(keepDoing))
+
+  return {
+    async stop() {
+      stopping.abort()
+      // A duty can be stuck on a Redis that has gone.
+      await Promise.race([working, sleep(STOP_PATIENCE_MS, null, { ref: false })])
+      await links.close()
+    },
+  }
+}

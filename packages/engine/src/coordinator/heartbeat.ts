@@ -1,0 +1,70 @@
+import type { Command, ReportOf } from '../protocol'
+import type { Settings } from '../settings'
+import { closeAttempt, releaseScope } from '../store/close-attempt'
+import { type Tx, transact } from '../store/database'
+import type { Engine } from '../store/engine'
+import { loadLockedAttempt } from '../store/locked-attempt'
+import { stopSending } from '../store/outbox'
+import { lastOutputText } from '../store/output'
+import { wake } from '../store/wakeups'
+import { addMs } from '../text/duration'
+import { failure, quotingLog } from '../workflow/verdict'
+import { recordProgress } from './attempt-reports'
+
+/** The worker is there, and has no record of an attempt that the server holds for it. */
+async function reconcileUnlisted(
+  tx: Tx,
+  workerId: string,
+  attemptId: string,
+  sentAt: Date,
+  settings: Settings,
+): Promise<void> {
+  const locked = await loadLockedAttempt(tx, workerId, attemptId)
+  if (!locked || locked.attempt.status === 'ended') return
+  const { attempt } = locked
+  const where = { id: attemptId }
+  const isPastGrace = addMs(attempt.startedAt ?? attempt.createdAt, settings.liveness.newAttemptGraceMs) < sentAt
+
+  if (attempt.status === 'lost') {
+    if (!isPastGrace) return
+    await tx.db.attempt.updateMany({ where, data: { status: 'ended' } })
+    await stopSending(tx.db, attemptId)
+    await releaseScope(tx, attempt)
+  } else if (attempt.startedAt === null) {
+    // Its start command is still being sent.
+    await tx.db.attempt.updateMany({ where, data: { status: 'starting', unreachableAt: null } })
+  } else if (isPastGrace) {
+    const why = 'Its worker has neither a process nor an exit record for it (silent_termination_no_evidence).'
+    const verdict = failure('interrupted', quotingLog(why, await lastOutputText(tx.db, attemptId)))
+    await closeAttempt(tx, locked, { verdict, at: sentAt, report: null }, settings)
+  }
+}
+
+/** Brings the server's attempts in line with the worker's list, each in its own transaction. Gives the replies. */
+export async function recordHeartbeat(
+  { db, settings }: Engine,
+  workerId: string,
+  report: ReportOf<'heartbeat'>,
+  sentAt: Date,
+): Promise<Command[]> {
+  const { slots, diskNearlyFull, attempts } = report
+  const changed = await db.worker.updateMany({
+    where: { id: workerId, NOT: { slots, diskNearlyFull } },
+    data: { slots, diskNearlyFull },
+  })
+  if (changed.count > 0) await wake(db, 'pools', 'placement')
+
+  const replies: (Command | null)[] = []
+  for (const progress of attempts)
+    replies.push(await transact(db, (tx) => recordProgress(tx, workerId, progress, sentAt)))
+  const unlisted = await db.attempt.findMany({
+    where: {
+      workerId,
+      status: { in: ['running', 'unreachable', 'lost'] },
+      id: { notIn: attempts.map(({ attemptId }) => attemptId) },
+    },
+    select: { id: true },
+  })
+  for (const { id } of unlisted) await transact(db, (tx) => reconcileUnlisted(tx, workerId, id, sentAt, settings))
+  return replies.filter((reply) => reply !== null)
+}

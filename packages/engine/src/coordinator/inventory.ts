@@ -1,0 +1,88 @@
+import type { InstallInfo, LoginInfo, ReportOf } from '../protocol'
+import type { Tx } from '../store/database'
+import { closeDecisions } from '../store/decisions'
+import { freeName } from '../store/free-name'
+import type { Pool, Worker } from '../store/generated/client'
+import { lock } from '../store/locks'
+import { recordAnswer } from '../store/outbox'
+import { wake } from '../store/wakeups'
+
+function isSameAccount(pool: Pool, { billing, accountHash }: LoginInfo): boolean {
+  return (
+    pool.billing === billing && (pool.accountHash === null || accountHash === null || pool.accountHash === accountHash)
+  )
+}
+
+async function poolFor(
+  { db }: Tx,
+  { ownerId }: Worker,
+  provider: string,
+  login: LoginInfo,
+  before: Pool | undefined,
+): Promise<Pool> {
+  if (before && isSameAccount(before, login)) return before
+  const { accountHash, billing, hasMeter } = login
+  // With no account id to go by, the login returns to a pool of its kind that it once left.
+  const identity = accountHash === null ? { accountHash, logins: { none: {} } } : { accountHash }
+  const known = await db.pool.findFirst({ where: { ownerId, provider, billing, ...identity } })
+  if (known) return known
+  const name = freeName(login.name, ':', await db.pool.findMany({ where: { ownerId }, select: { name: true } }))
+  // A key that takes over from a subscription costs money by the token, so it waits to be turned on.
+  const enabled = !(billing === 'api-key' && before?.billing === 'subscription')
+  return db.pool.create({ data: { ownerId, name, provider, accountHash, billing, hasMeter, enabled } })
+}
+
+async function recordLogin(tx: Tx, worker: Worker, provider: string, login: LoginInfo): Promise<void> {
+  const { db, now } = tx
+  const key = { workerId: worker.id, name: login.name }
+  const before = await db.login.findUnique({ where: { workerId_name: key }, include: { pool: true } })
+  const { id: poolId } = await poolFor(tx, worker, provider, login, before?.pool)
+  const hasSignedInAgain = before?.signedIn === false
+  await db.login.upsert({
+    where: { workerId_name: key },
+    create: { ...key, provider, poolId, signedIn: true },
+    update: { poolId, signedIn: true },
+  })
+  await db.pool.updateMany({
+    where: { id: poolId },
+    data: {
+      accountHash: login.accountHash ?? undefined,
+      plan: login.plan,
+      hasMeter: login.hasMeter,
+      ...(hasSignedInAgain && { signInFailures: 0, quarantinedUntil: null, meterDueAt: now }),
+    },
+  })
+  if (hasSignedInAgain) await closeDecisions(tx, [{ kind: 'pool-signed-out', poolId }])
+}
+
+async function recordInstall(tx: Tx, worker: Worker, { logins, ...install }: InstallInfo): Promise<void> {
+  await tx.db.install.create({ data: { workerId: worker.id, ...install } })
+  for (const login of logins) await recordLogin(tx, worker, install.provider, login)
+}
+
+/** Each signed-in CLI becomes a pool, with no set-up. */
+export async function recordInventory(
+  tx: Tx,
+  workerId: string,
+  report: ReportOf<'inventory-taken'>,
+  takenAt: Date,
+): Promise<void> {
+  const { db } = tx
+  const { hostname, attemptsDir, installs, requestId } = report
+  await lock(tx, 'pools')
+  if (requestId) await recordAnswer(db, workerId, requestId, report)
+  const worker = await db.worker.findUniqueOrThrow({ where: { id: workerId } })
+  if (worker.inventoryAt && takenAt < worker.inventoryAt) return
+
+  await db.worker.update({ where: { id: workerId }, data: { hostname, attemptsDir, inventoryAt: takenAt } })
+  await db.install.deleteMany({ where: { workerId } })
+  for (const install of installs) await recordInstall(tx, worker, install)
+  // A CLI that did not answer says nothing about its logins.
+  const unknown = installs.filter(({ status }) => status === 'broken').map(({ provider }) => provider)
+  const found = installs.flatMap(({ logins }) => logins.map(({ name }) => name))
+  await db.login.updateMany({
+    where: { workerId, provider: { notIn: unknown }, name: { notIn: found } },
+    data: { signedIn: false },
+  })
+  await wake(db, 'pools', 'placement')
+}

@@ -1,0 +1,66 @@
+import type { Command, OutputChunk, Report } from '../protocol'
+import { databaseNow, transact } from '../store/database'
+import type { Engine } from '../store/engine'
+import { recordAnswer } from '../store/outbox'
+import { storeOutput } from '../store/output'
+import { wake } from '../store/wakeups'
+import { addMs } from '../text/duration'
+import { isReachable } from '../workflow/liveness'
+import { recordEnd, recordProgress } from './attempt-reports'
+import { recordHeartbeat } from './heartbeat'
+import { recordInventory } from './inventory'
+import { recordMeterFailure, recordReading } from './meters'
+
+/** Gives the time at which the worker sent its report, by Postgres's clock. */
+async function hearFrom({ db, settings }: Engine, workerId: string, queuedMs: number): Promise<Date> {
+  const now = await databaseNow(db)
+  const sentAt = addMs(now, -queuedMs)
+  const { heardAt } = await db.worker.findUniqueOrThrow({ where: { id: workerId }, select: { heardAt: true } })
+  await db.worker.updateMany({
+    where: { id: workerId, OR: [{ heardAt: null }, { heardAt: { lt: sentAt } }] },
+    data: { heardAt: sentAt },
+  })
+  if (!isReachable(heardAt, now, settings.liveness)) await wake(db, 'pools', 'placement', 'commands')
+  return sentAt
+}
+
+/** `workerId` is that of the queue which the report came by. Gives the commands to send back. */
+export async function receiveReport(
+  engine: Engine,
+  workerId: string,
+  report: Report,
+  queuedMs: number,
+): Promise<Command[]> {
+  const { db, settings } = engine
+  const sentAt = await hearFrom(engine, workerId, queuedMs)
+  switch (report.type) {
+    case 'heartbeat':
+      return recordHeartbeat(engine, workerId, report, sentAt)
+    case 'attempt-progressed': {
+      const reply = await transact(db, (tx) => recordProgress(tx, workerId, report.progress, sentAt))
+      return reply ? [reply] : []
+    }
+    case 'attempt-ended':
+      return [await transact(db, (tx) => recordEnd(tx, workerId, report, addMs(sentAt, -report.ageMs), settings))]
+    case 'inventory-taken':
+      await transact(db, (tx) => recordInventory(tx, workerId, report, sentAt))
+      return []
+    case 'reading':
+      await transact(db, (tx) => recordReading(tx, workerId, report, addMs(sentAt, -report.ageMs), settings))
+      return []
+    case 'meter-failed':
+      await transact(db, (tx) => recordMeterFailure(tx, workerId, report, settings))
+      return []
+    case 'checkout-added':
+    case 'checkout-removed':
+    case 'request-refused':
+      await recordAnswer(db, workerId, report.requestId, report)
+      return []
+  }
+}
+
+export async function receiveOutput({ db }: Engine, workerId: string, chunk: OutputChunk): Promise<Command[]> {
+  const { attemptId } = chunk
+  const offset = await transact(db, (tx) => storeOutput(tx, workerId, chunk))
+  return [offset === null ? { type: 'forget-attempt', attemptId } : { type: 'confirm-output', attemptId, offset }]
+}

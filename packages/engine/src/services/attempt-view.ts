@@ -1,0 +1,124 @@
+import { z } from 'zod'
+import { type Candidate, candidateSchema } from '../routing/candidate'
+import type { Settings } from '../settings'
+import type { Prisma } from '../store/generated/client'
+import { type AttemptFacts, changesSchema, checkResultSchema, usageSchema } from '../workflow/facts'
+import { type FollowUp, followUpSchema } from '../workflow/failure-rule'
+import { attemptStatusSchema, attemptWarnings } from '../workflow/liveness'
+import { notDoneItems } from '../workflow/not-done'
+import { outcomeSchema, type Proof, proofSchema, type Verdict } from '../workflow/verdict'
+import { iso, timeSchema } from './fields'
+
+export const attemptViewSchema = z.object({
+  id: z.string(),
+  round: z.number(),
+  number: z.number(),
+  status: attemptStatusSchema,
+  /** While it runs: `starting`, `agent`, `checks` or `ended`. */
+  phase: z.string().nullable(),
+  pool: z.string().nullable(),
+  provider: z.string().nullable(),
+  simulated: z.boolean(),
+  model: z.string().nullable(),
+  worker: z.string().nullable(),
+  workspace: z.string(),
+  argv: z.array(z.string()),
+  pid: z.number().nullable(),
+  sessionId: z.string().nullable(),
+  routeWhy: z.string(),
+  routeCandidates: z.array(candidateSchema),
+  createdAt: timeSchema,
+  startedAt: timeSchema.nullable(),
+  endedAt: timeSchema.nullable(),
+  activeMs: z.number(),
+  quietMs: z.number(),
+  expectedMinutes: z.number().nullable(),
+  warnings: z.array(z.string()),
+  outcome: outcomeSchema.nullable(),
+  why: z.string().nullable(),
+  proof: proofSchema.nullable(),
+  /** When quota returns, if it hit a usage limit and the provider said. */
+  resetsAt: timeSchema.nullable(),
+  followUp: followUpSchema.nullable(),
+  exitCode: z.number().nullable(),
+  stop: z.object({ signal: z.string(), tookMs: z.number() }).nullable(),
+  /** The agent's final response, or its last words if it failed. */
+  output: z.string().nullable(),
+  notDone: z.array(z.string()),
+  changes: changesSchema.nullable(),
+  checks: z.array(checkResultSchema),
+  refusedTools: z.array(z.string()),
+  logTail: z.string().nullable(),
+  usage: usageSchema.nullable(),
+})
+export type AttemptView = z.infer<typeof attemptViewSchema>
+
+export const attemptViewQuery = {
+  orderBy: { number: 'asc' },
+  omit: { prompt: true },
+  include: {
+    pool: { select: { name: true, provider: true, billing: true } },
+    worker: { select: { name: true } },
+    ledger: { select: { expectedMinutes: true } },
+  },
+} as const
+
+export function attemptView(row: Prisma.AttemptGetPayload<typeof attemptViewQuery>, settings: Settings): AttemptView {
+  const {
+    id,
+    round,
+    number,
+    status,
+    phase,
+    model,
+    workspace,
+    argv,
+    pid,
+    routeWhy,
+    activeMs,
+    quietMs,
+    why,
+    pool,
+    ledger,
+  } = row
+  const facts = row.facts as AttemptFacts | null
+  return {
+    id,
+    round,
+    number,
+    status,
+    phase,
+    pool: pool?.name ?? null,
+    provider: pool?.provider ?? null,
+    simulated: pool?.billing === 'simulated',
+    model,
+    worker: row.worker?.name ?? null,
+    workspace,
+    argv,
+    pid,
+    sessionId: facts?.sessionId ?? null,
+    routeWhy,
+    routeCandidates: row.routeCandidates as Candidate[],
+    createdAt: row.createdAt.toISOString(),
+    startedAt: iso(row.startedAt),
+    endedAt: iso(row.endedAt),
+    activeMs,
+    quietMs,
+    expectedMinutes: ledger?.expectedMinutes ?? null,
+    warnings: ledger && phase === 'agent' ? attemptWarnings({ activeMs, quietMs, ...ledger }, settings.liveness) : [],
+    outcome: row.outcome as Verdict['outcome'] | null,
+    why,
+    proof: row.proof as Proof | null,
+    resetsAt: iso(row.resetsAt),
+    followUp: row.followUp as FollowUp | null,
+    exitCode: facts?.exitCode ?? null,
+    stop: facts?.stop ?? null,
+    output: facts?.response ?? null,
+    notDone: notDoneItems(facts?.response ?? ''),
+    changes: facts?.changes ?? null,
+    checks: facts?.checks ?? [],
+    refusedTools: facts?.refusedTools ?? [],
+    logTail: facts?.logTail ?? null,
+    usage: facts?.usage ?? null,
+  }
+}

@@ -1,0 +1,37 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Engine } from '../store/engine'
+import { Watch } from '../store/wakeups'
+
+const BATCH_MS = 100
+
+/** Ages, pace and reachability move with the clock, which sends no wake-up. */
+const REFRESH_MS = 30_000
+
+/** What a reader should read again. */
+export interface Changes {
+  everything: boolean
+  /** Pools, workers, and decisions about pools. */
+  pools: boolean
+  projects: boolean
+  runIds: string[]
+}
+
+/** Starts with `everything`, so that a reader who reconnects has missed nothing. */
+export async function* followChanges({ wakeups }: Engine, signal?: AbortSignal): AsyncGenerator<Changes> {
+  const watch = new Watch(wakeups, (topic) => topic === 'pools' || topic === 'projects' || topic.startsWith('run:'))
+  try {
+    yield { everything: true, pools: false, projects: false, runIds: [] }
+    let refreshedMs = performance.now()
+    while (!signal?.aborted) {
+      const topics = await watch.next(REFRESH_MS, signal)
+      const everything =
+        topics.length === 0 || topics.includes('anything') || performance.now() - refreshedMs >= REFRESH_MS
+      if (everything) refreshedMs = performance.now()
+      const runIds = topics.filter((topic) => topic.startsWith('run:')).map((topic) => topic.slice('run:'.length))
+      yield { everything, pools: topics.includes('pools'), projects: topics.includes('projects'), runIds }
+      await sleep(BATCH_MS)
+    }
+  } finally {
+    watch.stop()
+  }
+}

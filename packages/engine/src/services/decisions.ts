@@ -1,0 +1,81 @@
+import { z } from 'zod'
+import { releaseScope } from '../store/close-attempt'
+import { type Queries, transact } from '../store/database'
+import { type DecisionKind, decisionKindSchema } from '../store/decisions'
+import type { Engine } from '../store/engine'
+import { lockRun } from '../store/locks'
+import { restorePool } from '../store/pool-health'
+import { wake } from '../store/wakeups'
+import { referenceSchema, timeSchema } from './fields'
+import { type Caller, type Refused, refuse } from './refusal'
+
+const ACTIONS: Record<DecisionKind, string> = {
+  'pool-signed-out': 'I have signed in',
+  'pool-billing': 'Billing is mended',
+  'pool-paid-use': 'Dismiss',
+  'pool-limit': 'Use it again',
+  'attempt-lost': 'The agent has stopped',
+  'long-wait': 'Keep waiting',
+}
+
+export const decisionViewSchema = z.object({
+  id: z.string(),
+  kind: decisionKindSchema,
+  summary: z.string(),
+  /** What a person says by confirming it, in words fit for a button. */
+  action: z.string(),
+  pool: z.string().nullable(),
+  run: z.object({ shortId: z.string(), goal: z.string(), step: z.string().nullable() }).nullable(),
+  openedAt: timeSchema,
+})
+export type DecisionView = z.infer<typeof decisionViewSchema>
+
+export const decisionReferenceSchema = z.strictObject({ decision: referenceSchema })
+
+/** What awaits a person, oldest first. */
+export async function listDecisions(
+  { db }: { db: Queries },
+  where: { runId?: string; ownerId?: string },
+): Promise<DecisionView[]> {
+  const rows = await db.decision.findMany({
+    where: { ...where, openKey: { not: null } },
+    orderBy: { openedAt: 'asc' },
+    include: { pool: { select: { name: true } }, run: { select: { shortId: true, goal: true } } },
+  })
+  return rows.map(({ id, summary, pool, run, nodeId, openedAt, ...row }) => {
+    const kind = decisionKindSchema.parse(row.kind)
+    return {
+      id,
+      kind,
+      summary,
+      action: ACTIONS[kind],
+      pool: pool?.name ?? null,
+      run: run && { ...run, step: nodeId },
+      openedAt: openedAt.toISOString(),
+    }
+  })
+}
+
+/** Of two people who confirm at once, one is told that it is already settled. */
+export function confirmDecision(
+  { db }: Engine,
+  { userId }: Caller,
+  { decision: id }: z.infer<typeof decisionReferenceSchema>,
+): Promise<{ id: string } | Refused> {
+  return transact(db, async (tx) => {
+    const decision = await tx.db.decision.findUnique({ where: { id, ownerId: userId } })
+    if (!decision) return refuse('not-found', `There is no decision "${id}". \`paceline status\` lists what needs you.`)
+    const { kind, runId, nodeId, attemptId, poolId } = decision
+    if (runId) await lockRun(tx, runId)
+    const closed = await tx.db.decision.updateMany({
+      where: { id, closedAt: null },
+      data: { openKey: null, closedAt: tx.now, closedById: userId },
+    })
+    if (closed.count === 0) return refuse('conflict', 'That is already settled.')
+
+    if (runId && nodeId && attemptId) await releaseScope(tx, { id: attemptId, runId, stepId: nodeId })
+    if (poolId && kind !== 'pool-paid-use') await restorePool(tx, poolId, userId)
+    await wake(tx.db, runId ? `run:${runId}` : 'pools')
+    return { id }
+  })
+}

@@ -1,0 +1,18 @@
+import { z } from 'zod'
+import { storableText } from '../text/storable'
+
+export const timeSchema = z.iso.datetime()
+
+/** A name or an id that a person typed. */
+export const referenceSchema = storableText
+  .trim()
+  .min(1, 'A name or id is empty.')
+  .max(200, 'A name or id is at most 200 characters.')
+
+export const folderSchema = storableText
+  .min(1, 'The folder is empty. Give its full path.')
+  .max(4096, 'A path is at most 4096 characters.')
+
+export function iso(time: Date | null | undefined): string | null {
+  return time?.toISOString() ?? null
+}

@@ -1,0 +1,121 @@
+import { z } from 'zod'
+import { toTenths } from '../routing/candidate'
+import type { Engine } from '../store/engine'
+import type { Prisma } from '../store/generated/client'
+import { MINUTE_MS } from '../text/duration'
+import { attemptStatusSchema, attemptWarnings } from '../workflow/liveness'
+import { effortSchema, laneSchema } from '../workflow/step'
+import { outcomeSchema } from '../workflow/verdict'
+import { iso, timeSchema } from './fields'
+import { findPool, poolReferenceSchema } from './pools'
+import { type Caller, isRefused, type Refused } from './refusal'
+
+export const assignmentSchema = z.object({
+  attemptId: z.string(),
+  pool: z.string(),
+  worker: z.string().nullable(),
+  runId: z.string(),
+  shortId: z.string(),
+  goal: z.string(),
+  step: z.string(),
+  status: attemptStatusSchema,
+  phase: z.string().nullable(),
+  pid: z.number().nullable(),
+  startedAt: timeSchema,
+  elapsedMinutes: z.number(),
+  expectedMinutes: z.number(),
+  /** Null once it has run for longer than expected. */
+  leftMinutes: z.number().nullable(),
+  warnings: z.array(z.string()),
+})
+export type Assignment = z.infer<typeof assignmentSchema>
+
+export const ledgerQuerySchema = poolReferenceSchema.extend({ limit: z.int().min(1).max(200).default(20) })
+
+export const ledgerEntrySchema = z.object({
+  id: z.string(),
+  /** Null if the run was deleted, or if this is simulated history. */
+  run: z.object({ shortId: z.string(), goal: z.string(), step: z.string() }).nullable(),
+  lane: laneSchema,
+  effort: effortSchema,
+  startedAt: timeSchema,
+  endedAt: timeSchema.nullable(),
+  expectedMinutes: z.number(),
+  activeMinutes: z.number().nullable(),
+  outcome: outcomeSchema.nullable(),
+})
+export type LedgerEntryView = z.infer<typeof ledgerEntrySchema>
+
+const runOfAttempt = {
+  stepId: true,
+  run: { select: { id: true, shortId: true, goal: true } },
+} satisfies Prisma.AttemptSelect
+
+/** The attempts in flight, oldest first. */
+export async function listAssignments({ db, settings }: Engine): Promise<Assignment[]> {
+  const rows = await db.ledgerEntry.findMany({
+    where: { endedAt: null },
+    orderBy: { startedAt: 'asc' },
+    include: {
+      pool: { select: { name: true } },
+      attempt: {
+        select: {
+          ...runOfAttempt,
+          id: true,
+          status: true,
+          phase: true,
+          pid: true,
+          activeMs: true,
+          quietMs: true,
+          worker: { select: { name: true } },
+        },
+      },
+    },
+  })
+  return rows.flatMap(({ attempt, pool, startedAt, expectedMinutes }) => {
+    if (!attempt) return []
+    const { run, status, phase, pid, activeMs, quietMs } = attempt
+    const leftMinutes = expectedMinutes - activeMs / MINUTE_MS
+    return {
+      attemptId: attempt.id,
+      pool: pool.name,
+      worker: attempt.worker?.name ?? null,
+      runId: run.id,
+      shortId: run.shortId,
+      goal: run.goal,
+      step: attempt.stepId,
+      status,
+      phase,
+      pid,
+      startedAt: startedAt.toISOString(),
+      elapsedMinutes: toTenths(activeMs / MINUTE_MS),
+      expectedMinutes: toTenths(expectedMinutes),
+      leftMinutes: leftMinutes > 0 ? toTenths(leftMinutes) : null,
+      warnings: attemptWarnings({ activeMs, quietMs, expectedMinutes }, settings.liveness),
+    }
+  })
+}
+
+/** A pool's attempts: those in flight, then the latest to end. */
+export async function readLedger(
+  { db }: Engine,
+  caller: Caller,
+  query: z.infer<typeof ledgerQuerySchema>,
+): Promise<LedgerEntryView[] | Refused> {
+  const pool = await findPool(db, caller, query.pool)
+  if (isRefused(pool)) return pool
+  const rows = await db.ledgerEntry.findMany({
+    where: { poolId: pool.id },
+    orderBy: { endedAt: 'desc' },
+    take: query.limit,
+    include: { attempt: { select: runOfAttempt } },
+  })
+  return rows.map(({ attempt, startedAt, endedAt, ...row }) =>
+    ledgerEntrySchema.parse({
+      ...row,
+      run: attempt && { ...attempt.run, step: attempt.stepId },
+      startedAt: iso(startedAt),
+      endedAt: iso(endedAt),
+    }),
+  )
+}

@@ -1,0 +1,130 @@
+import { z } from 'zod'
+import { billingSchema } from '../protocol'
+import { freshness } from '../quota/meter'
+import { elapsedPct, windowName } from '../quota/window'
+import { toTenths } from '../routing/candidate'
+import { poolObstacles, poolSlots, signedOutReason } from '../routing/eligibility'
+import type { WorkerState } from '../routing/place'
+import { standingOf } from '../routing/standing'
+import type { Settings } from '../settings'
+import type { LoadedFleet } from '../store/fleet'
+import { isAhead } from '../text/duration'
+import { iso, timeSchema } from './fields'
+
+const windowViewSchema = z.object({
+  /** By its length: "5-hour", "weekly". */
+  name: z.string(),
+  minutes: z.number(),
+  model: z.string().nullable(),
+  usedPct: z.number(),
+  /** Null at 0% used means that the window has not started; otherwise the reset is not reported. */
+  resetsAt: timeSchema.nullable(),
+  elapsedPct: z.number().nullable(),
+  isPacing: z.boolean(),
+})
+
+export const poolViewSchema = z.object({
+  name: z.string(),
+  provider: z.string(),
+  billing: billingSchema,
+  plan: z.string().nullable(),
+  /** The model that its CLI last reported. It runs the CLI's default. */
+  model: z.string().nullable(),
+  workers: z.array(z.string()),
+  enabled: z.boolean(),
+  allowPaidUse: z.boolean(),
+  pausedUntil: timeSchema.nullable(),
+  maxConcurrency: z.number().nullable(),
+  slots: z.number(),
+  /** `state` is `ok` or the rule that keeps it from work. `reason` reads after the pool's name. */
+  health: z.object({
+    state: z.string(),
+    reason: z.string().nullable(),
+    until: timeSchema.nullable(),
+    strikes: z.number(),
+  }),
+  meter: z.object({
+    hasMeter: z.boolean(),
+    readAt: timeSchema.nullable(),
+    freshness: z.enum(['fresh', 'aging', 'stale']).nullable(),
+    error: z.string().nullable(),
+  }),
+  /** Shortest first. A window that is not reported is not here. */
+  windows: z.array(windowViewSchema),
+  /** These three are of the pacing window. */
+  usedPct: z.number().nullable(),
+  elapsedPct: z.number().nullable(),
+  surplus: z.number().nullable(),
+  inflight: z.number(),
+  /** The flat penalty that the pick charges the pacing window for attempts in flight. It is not a measurement. */
+  load: z.number(),
+  effectiveSurplus: z.number(),
+  fiveHourPct: z.number().nullable(),
+  projectedFiveHourPct: z.number().nullable(),
+})
+export type PoolView = z.infer<typeof poolViewSchema>
+
+type LoadedPool = LoadedFleet['pools'][number]
+
+function healthView(pool: LoadedPool, workers: WorkerState[], now: Date): PoolView['health'] {
+  const view = (state: string, reason: string | null, until: Date | null = null): PoolView['health'] => ({
+    state,
+    reason,
+    until: iso(until),
+    strikes: pool.health.strikes,
+  })
+  const seats = workers.flatMap(({ name, reachable, logins }) =>
+    logins.filter(({ poolId }) => poolId === pool.id).map((login) => ({ ...login, workerName: name, reachable })),
+  )
+  const signedIn = seats.filter((seat) => seat.signedIn)
+  if (pool.enabled && signedIn.length === 0)
+    return view('signed-out', seats[0] ? signedOutReason(seats[0]) : 'is signed in on no worker')
+  const [obstacle] = poolObstacles(pool, now)
+  if (obstacle) return view(obstacle.rule, obstacle.reason, obstacle.until)
+  return signedIn.some(({ reachable }) => reachable)
+    ? view('ok', null)
+    : view('unreachable', 'is on no reachable worker')
+}
+
+export function poolView(pool: LoadedPool, { workers }: LoadedFleet, now: Date, settings: Settings): PoolView {
+  const { name, provider, model, enabled, maxConcurrency, inflight, row } = pool
+  const { pace, load, effectiveSurplus, forecastFiveHourPct } = standingOf(pool, now, settings.routing)
+  const tenths = (value: number | null): number | null => (value === null ? null : toTenths(value))
+  return {
+    name,
+    provider,
+    billing: billingSchema.parse(row.billing),
+    plan: row.plan,
+    model,
+    workers: workers
+      .filter(({ logins }) => logins.some(({ poolId }) => poolId === pool.id))
+      .map((worker) => worker.name),
+    enabled,
+    allowPaidUse: row.allowPaidUse,
+    pausedUntil: isAhead(pool.pausedUntil, now) ? iso(pool.pausedUntil) : null,
+    maxConcurrency,
+    slots: poolSlots(pool, settings.routing),
+    health: healthView(pool, workers, now),
+    meter: {
+      hasMeter: row.hasMeter,
+      readAt: iso(row.readAt),
+      freshness: row.readAt && freshness(row.readAt, now, settings.meters),
+      error: row.meterError,
+    },
+    windows: pool.windows.map((window) => ({
+      ...window,
+      name: windowName(window.minutes),
+      resetsAt: iso(window.resetsAt),
+      elapsedPct: tenths(elapsedPct(window, now)),
+      isPacing: window === pace.window,
+    })),
+    usedPct: pace.window?.usedPct ?? null,
+    elapsedPct: tenths(pace.elapsedPct),
+    surplus: pace.elapsedPct === null ? null : toTenths(pace.surplus),
+    inflight,
+    load,
+    effectiveSurplus: toTenths(effectiveSurplus),
+    fiveHourPct: forecastFiveHourPct,
+    projectedFiveHourPct: forecastFiveHourPct,
+  }
+}

@@ -1,0 +1,74 @@
+import { z } from 'zod'
+import { candidateSchema } from '../routing/candidate'
+import { pickFor } from '../routing/place'
+import { databaseNow, type Queries } from '../store/database'
+import type { Engine } from '../store/engine'
+import { loadFleet } from '../store/fleet'
+import type { Route } from '../workflow/step'
+import { taskProblem, taskRoutingSchema } from '../workflow/task'
+import { iso, referenceSchema, timeSchema } from './fields'
+import { findProject } from './projects'
+import { type Caller, isRefused, type Refused, refuse, unknownName } from './refusal'
+import { listWorkers, signInAdvice } from './workers'
+
+export const previewQuerySchema = taskRoutingSchema.extend({
+  /** Without one, the pick is for a project that every worker has and nothing is using. */
+  project: referenceSchema.optional(),
+})
+
+export const previewSchema = z.object({
+  outcome: z.enum(['picked', 'wait', 'never']),
+  pool: z.string().nullable(),
+  why: z.string(),
+  until: timeSchema.nullable(),
+  candidates: z.array(candidateSchema),
+})
+export type Preview = z.infer<typeof previewSchema>
+
+/** A name that matches nothing is a slip, and in `avoid` it would silently avoid nothing. */
+export async function routeProblem(db: Queries, { pools, providers }: Route): Promise<string | null> {
+  const poolRows = await db.pool.findMany({ orderBy: { position: 'asc' }, select: { name: true, provider: true } })
+  const installs = await db.install.findMany({ orderBy: { provider: 'asc' }, select: { provider: true } })
+  const filters = [
+    { what: 'pool', ...pools, known: poolRows.map(({ name }) => name) },
+    { what: 'provider', ...providers, known: [...new Set([...installs, ...poolRows].map(({ provider }) => provider))] },
+  ]
+  for (const { what, use, avoid, known } of filters) {
+    const unknown = [...use, ...avoid].find((name) => !known.includes(name))
+    if (unknown !== undefined) return unknownName(what, unknown, known)
+  }
+  return null
+}
+
+/** Where such a task would go now, by the real pick. It writes nothing. */
+export async function previewPick(
+  engine: Engine,
+  { userId }: Caller,
+  query: z.infer<typeof previewQuerySchema>,
+): Promise<Preview | Refused> {
+  const { db, settings } = engine
+  const problem = taskProblem(query) ?? (await routeProblem(db, query.route))
+  if (problem) return refuse('bad-input', problem)
+  const project = query.project ? await findProject(db, query.project) : null
+  if (isRefused(project)) return project
+  const advice = signInAdvice(await listWorkers(engine))
+  if (advice) return { outcome: 'never', pool: null, why: advice, until: null, candidates: [] }
+
+  const now = await databaseNow(db)
+  const fleet = await loadFleet({ db, now }, settings)
+  const projectId = project?.id ?? 'any'
+  const anywhere = {
+    scopes: [],
+    workers: fleet.workers.map((worker) => ({ ...worker, checkouts: [{ projectId, path: '/' }] })),
+  }
+  const spec = { lane: query.lane, route: query.route, files: [] }
+  const step = { runShortId: '', ownerId: userId, projectId, home: null, spec, retry: null, readySince: now }
+  const result = pickFor(step, project ? fleet : { ...fleet, ...anywhere }, now, settings.routing)
+  return {
+    outcome: result.outcome,
+    pool: result.outcome === 'picked' ? result.pool.name : null,
+    why: result.why,
+    until: result.outcome === 'wait' ? iso(result.until) : null,
+    candidates: result.candidates,
+  }
+}

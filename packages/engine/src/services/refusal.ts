@@ -1,0 +1,24 @@
+/** A service's answer when it will not or cannot do what was asked. The message names the cause and the fix. */
+export interface Refused {
+  refused: 'bad-input' | 'not-found' | 'conflict' | 'unavailable'
+  message: string
+}
+
+export function refuse(refused: Refused['refused'], message: string): Refused {
+  return { refused, message }
+}
+
+export function isRefused(result: unknown): result is Refused {
+  return typeof result === 'object' && result !== null && 'refused' in result
+}
+
+export interface Caller {
+  userId: string
+}
+
+const LISTED_NAMES = 12
+
+export function unknownName(what: string, name: string, known: string[]): string {
+  const list = known.slice(0, LISTED_NAMES).join(', ') + (known.length > LISTED_NAMES ? ', …' : '')
+  return `There is no ${what} "${name}". ${known.length > 0 ? `Choose from: ${list}.` : `There is no ${what} yet.`}`
+}

@@ -1,0 +1,67 @@
+import type { Settings } from '../settings'
+import type { AttemptFacts } from '../workflow/facts'
+import { laneWrites } from '../workflow/step'
+import type { Verdict } from '../workflow/verdict'
+import { advanceRun } from './advance-run'
+import type { Tx } from './database'
+import { closeDecisions } from './decisions'
+import { closeLedgerEntry } from './ledger'
+import type { LockedAttempt } from './locked-attempt'
+import { stopSending } from './outbox'
+import { recordPoolNews } from './pool-health'
+import { wake } from './wakeups'
+
+export interface AttemptEnd {
+  verdict: Verdict
+  at: Date
+  /** Null if the server ends the attempt without a report from its worker. */
+  report: { facts: AttemptFacts; argv: string[] } | null
+}
+
+/** Its process tree is dead, by its worker's word or a person's, so other steps may have its write scope. */
+export async function releaseScope(
+  tx: Tx,
+  { id, runId, stepId }: { id: string; runId: string; stepId: string },
+  userId?: string,
+): Promise<void> {
+  await tx.db.attempt.updateMany({ where: { id }, data: { holdsScope: false } })
+  await closeDecisions(tx, [{ kind: 'attempt-lost', runId, nodeId: stepId, attemptId: id }], userId)
+  await wake(tx.db, 'placement', `run:${runId}`)
+}
+
+export async function closeAttempt(
+  tx: Tx,
+  locked: LockedAttempt,
+  { verdict, at, report }: AttemptEnd,
+  settings: Settings,
+): Promise<void> {
+  const { db } = tx
+  const { attempt, run, step, workerId } = locked
+  const { id: attemptId, poolId } = attempt
+  const facts = report?.facts ?? null
+  const endedAt = at < attempt.createdAt ? attempt.createdAt : at
+  const isLost = verdict.outcome === 'lost'
+
+  await db.attempt.updateMany({
+    where: { id: attemptId },
+    data: {
+      status: isLost ? 'lost' : 'ended',
+      endedAt,
+      phase: null,
+      outcome: verdict.outcome,
+      why: verdict.why,
+      proof: 'proof' in verdict ? verdict.proof : null,
+      resetsAt: 'resetsAt' in verdict ? verdict.resetsAt : null,
+      outputEnd: facts?.outputBytes ?? attempt.outputOffset,
+      argv: report?.argv,
+      ...(facts && { facts, model: facts.model, activeMs: facts.activeMs, quietMs: facts.quietMs, ...facts.usage }),
+    },
+  })
+  await closeLedgerEntry(db, attemptId, { endedAt, outcome: verdict.outcome, activeMs: facts?.activeMs ?? null })
+  // A lost agent may still be running, so a cancel keeps waiting for its worker, and a writer keeps its scope.
+  await stopSending(db, attemptId, isLost ? 'start-attempt' : undefined)
+  if (!isLost || !laneWrites(step.spec.lane)) await releaseScope(tx, attempt)
+  await advanceRun(tx, run, { type: 'end-attempt', stepId: step.id, attemptId, poolId, verdict })
+  if (poolId) await recordPoolNews(tx, { poolId, workerId, verdict, facts, at: endedAt }, settings)
+  await wake(db, 'pools', `output:${attemptId}`)
+}

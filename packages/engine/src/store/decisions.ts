@@ -1,0 +1,35 @@
+import { z } from 'zod'
+import type { Tx } from './database'
+
+export const poolDecisionKinds = ['pool-signed-out', 'pool-billing', 'pool-paid-use', 'pool-limit'] as const
+export const decisionKindSchema = z.enum([...poolDecisionKinds, 'attempt-lost', 'long-wait'])
+export type DecisionKind = z.infer<typeof decisionKindSchema>
+
+export type DecisionSubject =
+  | { kind: (typeof poolDecisionKinds)[number]; poolId: string }
+  | { kind: 'attempt-lost'; runId: string; nodeId: string; attemptId: string }
+  | { kind: 'long-wait'; runId: string; nodeId: string }
+
+function openKeyOf(subject: DecisionSubject): string {
+  if ('poolId' in subject) return `${subject.kind}:${subject.poolId}`
+  return `${subject.kind}:${'attemptId' in subject ? subject.attemptId : `${subject.runId}:${subject.nodeId}`}`
+}
+
+/** Does nothing if the same thing already awaits its person. */
+export async function openDecision(
+  { db, now }: Tx,
+  ownerId: string,
+  subject: DecisionSubject,
+  summary: string,
+): Promise<void> {
+  const data = { ...subject, ownerId, summary, openKey: openKeyOf(subject), openedAt: now }
+  await db.decision.createMany({ data, skipDuplicates: true })
+}
+
+export async function closeDecisions({ db, now }: Tx, subjects: DecisionSubject[], closedById?: string): Promise<void> {
+  if (subjects.length === 0) return
+  await db.decision.updateMany({
+    where: { openKey: { in: subjects.map(openKeyOf) } },
+    data: { openKey: null, closedAt: now, closedById },
+  })
+}

@@ -1,0 +1,17 @@
+import type { Tx } from './database'
+
+// Locks are taken in this order: placement, a run, then pools.
+
+/** Held until the transaction ends. */
+export async function lock(
+  { db }: Tx,
+  subject: 'placement' | 'pools' | 'projects' | 'set-up' | `launch:${string}`,
+): Promise<void> {
+  await db.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${`paceline:${subject}`}, 0))`
+}
+
+/** False if there is no such run. */
+export async function lockRun({ db }: Tx, runId: string): Promise<boolean> {
+  const rows = await db.$queryRaw<unknown[]>`SELECT 1 FROM "Run" WHERE id = ${runId} FOR NO KEY UPDATE`
+  return rows.length > 0
+}

@@ -1,0 +1,95 @@
+import { wantsReadAfterAttempt } from '../quota/meter'
+import { affectsCredentialGroup, goodHealth, type HealthEvent, healthAfter } from '../routing/health'
+import type { Settings } from '../settings'
+import type { AttemptFacts } from '../workflow/facts'
+import { healthEventOf, type Verdict } from '../workflow/verdict'
+import type { Tx } from './database'
+import { closeDecisions, openDecision, poolDecisionKinds } from './decisions'
+import { healthOf, type PoolRow, windowsOf } from './fleet'
+import { lock } from './locks'
+import { wake } from './wakeups'
+
+export interface PoolNews {
+  poolId: string
+  workerId: string
+  verdict: Verdict
+  facts: AttemptFacts | null
+  at: Date
+}
+
+async function signInAdvice({ db }: Tx, pool: PoolRow, workerId: string): Promise<string> {
+  const install = await db.install.findUnique({
+    where: { workerId_provider: { workerId, provider: pool.provider } },
+    include: { worker: true },
+  })
+  return install?.loginCommand ? `Run \`${install.loginCommand}\` on ${install.worker.name}.` : 'Sign in to it again.'
+}
+
+/** Asks the pool's owner for what no timer can mend. */
+async function alertOwner(
+  tx: Tx,
+  pool: PoolRow,
+  event: HealthEvent,
+  news: PoolNews,
+  exhaustedUntil: Date | null,
+): Promise<void> {
+  const poolId = pool.id
+  const ask = (kind: (typeof poolDecisionKinds)[number], summary: string): Promise<void> =>
+    openDecision(tx, pool.ownerId, { kind, poolId }, summary)
+  const resume = `\`paceline pools resume ${pool.name}\``
+
+  if (event.type === 'succeeded') await closeDecisions(tx, [{ kind: 'pool-signed-out', poolId }])
+  if (event.type === 'sign-in-failed')
+    await ask('pool-signed-out', `${pool.name} could not sign in. ${await signInAdvice(tx, pool, news.workerId)}`)
+  if (event.type === 'billing-failed')
+    await ask(
+      'pool-billing',
+      `${pool.name} takes no work until you mend its billing and run ${resume}. ${news.verdict.why}`,
+    )
+  if (news.facts?.ending === 'paid-use') {
+    await ask(
+      'pool-paid-use',
+      `${pool.name} began to draw on paid credits, so its agent was stopped. To allow that, run \`paceline pools set ${pool.name} --paid-use on\`.`,
+    )
+  } else if (event.type === 'limit-hit' && exhaustedUntil === null) {
+    await ask(
+      'pool-limit',
+      `${pool.name} hit a usage limit and named no reset. It takes no work until its meter shows a new window, or you run ${resume}.`,
+    )
+  }
+}
+
+/** What the end of an attempt means for its pool: health, alerts, and when to read the meter. */
+export async function recordPoolNews(tx: Tx, news: PoolNews, settings: Settings): Promise<void> {
+  const { db, now } = tx
+  await lock(tx, 'pools')
+  const pool = await db.pool.findUniqueOrThrow({ where: { id: news.poolId }, include: { windows: true } })
+  const meterDueAt = wantsReadAfterAttempt(pool, news.verdict.outcome, now, settings.meters) ? now : undefined
+  const event = healthEventOf(news.verdict)
+  const context = { at: news.at, windows: windowsOf(pool), settings: settings.health }
+  const health = event ? healthAfter(healthOf(pool), event, context) : healthOf(pool)
+  await db.pool.updateMany({
+    where: { id: pool.id },
+    data: { ...health, meterDueAt, model: news.facts?.model ?? undefined },
+  })
+  if (!event) return
+
+  await alertOwner(tx, pool, event, news, health.exhaustedUntil)
+  const { ownerId, credentialGroup } = pool
+  if (credentialGroup === null || !affectsCredentialGroup(event)) return
+  for (const other of await db.pool.findMany({ where: { ownerId, credentialGroup, id: { not: pool.id } } })) {
+    await db.pool.updateMany({ where: { id: other.id }, data: healthAfter(healthOf(other), event, context) })
+  }
+}
+
+/** A person says that whatever held the pool back is mended. */
+export async function restorePool(tx: Tx, poolId: string, userId: string): Promise<void> {
+  await lock(tx, 'pools')
+  await tx.db.pool.updateMany({ where: { id: poolId }, data: { ...goodHealth, meterDueAt: tx.now } })
+  await closeDecisions(
+    tx,
+    poolDecisionKinds.map((kind) => ({ kind, poolId })),
+    userId,
+  )
+  await wake(tx.db, 'pools', 'placement')
+}
