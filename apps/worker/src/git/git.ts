@@ -13,7 +13,7 @@ export function readOnlyGit(userEnv: NodeJS.ProcessEnv, cancelSignal: AbortSigna
   const inherited = Object.entries(userEnv).filter(([name]) => !REPOSITORY_VARIABLES.test(name))
   const env = { ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: '0' }
   return async (cwd, args, input = '') => {
-    const { failed, stdout } = await execa('git', ['-c', 'core.fsmonitor=false', ...args], {
+    const { failed, isTerminated, stdout } = await execa('git', ['-c', 'core.fsmonitor=false', ...args], {
       cwd,
       env,
       input,
@@ -24,6 +24,7 @@ export function readOnlyGit(userEnv: NodeJS.ProcessEnv, cancelSignal: AbortSigna
       timeout: GIT_TIMEOUT_MS,
     })
     cancelSignal.throwIfAborted()
+    if (isTerminated) throw new Error(`git ${args[0]} was stopped before it answered, in ${cwd}.`)
     return failed ? null : Buffer.from(stdout)
   }
 }

@@ -1,7 +1,6 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs'
+import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Logger } from 'pino'
-import writeFileAtomic from 'write-file-atomic'
 import type { z } from 'zod'
 
 export const PRIVATE_FILE = { mode: 0o600 } as const
@@ -33,7 +32,8 @@ export class RecordFile<Value> {
   }
 
   write(value: Value, { fsync = true } = {}): void {
-    writeFileAtomic.sync(this.path, JSON.stringify(value), { ...PRIVATE_FILE, fsync })
+    writeFileSync(`${this.path}.draft`, JSON.stringify(value), { ...PRIVATE_FILE, flush: fsync })
+    renameSync(`${this.path}.draft`, this.path)
   }
 
   delete(): void {

@@ -21,7 +21,7 @@ export class Meters {
       (error: Error): MeterResult => ({ type: 'failed', message: error.message, retryAfterMs: null }),
     )
     this.beingRead.delete(login)
-    if (result.type === 'reading') this.report(login, 'meter', result.windows, Date.now())
+    if (result.type === 'reading') this.report(login, 'meter', result.windows, result.takenAt?.getTime() ?? Date.now())
     else this.reports.send(() => ({ ...result, type: 'meter-failed', login }))
   }
 
