@@ -104,6 +104,13 @@ describe.each([
     expect(readdirSync(workspace)).toEqual(['hello.txt'])
   })
 
+  test('names the shell when a restricted command is stopped at once', async () => {
+    const result = await perform([{ type: 'shell', command: `touch ${box.home}/outside` }], {
+      permissions: 'restricted',
+    })
+    expect(result.refusedTools).toEqual([shell])
+  })
+
   test.each([
     ['standard', false],
     ['full', true],

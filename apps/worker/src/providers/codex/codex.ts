@@ -14,6 +14,9 @@ const SETTINGS = [
   'allow_login_shell=false',
 ]
 
+/** A command that its sandbox stops at once leaves no event. The agent's own programs see this too, so it is not always set. */
+const LOG_DENIALS = { RUST_LOG: 'error,codex_sandboxing::violation=warn' }
+
 export const codex: Provider = {
   name: cli.provider,
   description: "OpenAI's Codex CLI",
@@ -25,7 +28,10 @@ export const codex: Provider = {
       ...permissionArgs(request, env),
       '-',
     ],
-    env: environmentFor(cli, request.login.billing, env),
+    env: {
+      ...(request.permissions === 'restricted' && LOG_DENIALS),
+      ...environmentFor(cli, request.login.billing, env),
+    },
   }),
   createParser: () => new CodexParser(),
   meter,

@@ -39,11 +39,11 @@ export function describeToolUse(item: ToolItem): ToolUse {
   }
 }
 
-/** A refused edit, or a refused request to leave the sandbox, shows only in Codex's log. */
+/** A refused edit shows only in Codex's log, and so do some refused commands. */
 export function refusalsInLog(stderr: string): string[] {
-  const errors = stderr.split('\n').filter((line) => line.includes('codex_core::tools::router'))
-  return errors.flatMap((line) => {
-    if (line.includes('patch rejected')) return ['apply_patch']
-    return /approval policy is never|blocked by policy/i.test(line) ? ['shell'] : []
-  })
+  const signs = {
+    apply_patch: /tools::router: .*patch rejected/,
+    shell: /recorded sandbox violation|tools::router: .*(approval policy is never|blocked by policy)/i,
+  }
+  return Object.entries(signs).flatMap(([tool, sign]) => (sign.test(stderr) ? [tool] : []))
 }

@@ -7,7 +7,16 @@ import path from 'node:path'
 import { text as readAll } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
 
-const [pool = '', stateDir = ''] = process.argv.slice(2)
+/** So that a task typed into the demo has a change to show. */
+const UNSCRIPTED_CHANGE = [
+  'say This run is simulated: the echo provider calls no model, and has not read the task.',
+  'sleep 0.5',
+  'append simulated-change.md The simulated agent added this line in place of real work.',
+  'sleep 0.5',
+  'say As a simulated change, I added a line to simulated-change.md.',
+]
+
+const [pool = '', lane = '', stateDir = ''] = process.argv.slice(2)
 const prompt = await readAll(process.stdin)
 const script = [...prompt.matchAll(/^[ \t]*echo:([a-z].*)$/gim)].map((match) => (match[1] ?? '').trim())
 
@@ -161,7 +170,7 @@ function recordRunningTime() {
 
 const tryNumber = countTry()
 const recordEnd = recordRunningTime()
-for (const line of script) {
+for (const line of script.length === 0 && lane !== 'analyze' ? UNSCRIPTED_CHANGE : script) {
   try {
     await perform(line)
   } catch (error) {

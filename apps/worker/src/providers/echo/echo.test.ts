@@ -1,5 +1,6 @@
-import { readFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import path from 'node:path'
+import type { Lane } from '@paceline/engine/rules'
 import { execa } from 'execa'
 import { expect, test } from 'vitest'
 import type { ProviderContext } from '../provider'
@@ -8,18 +9,23 @@ import { contextWith, launchRequest, loginOf } from '../testing/scratch'
 import { echo } from './echo'
 import { meter, simulateWindows } from './meter'
 
-async function runEcho(context: ProviderContext, prompt: string[], pool = 'north') {
-  const { argv, env } = echo.launch(context, launchRequest({ login: loginOf(`echo:${pool}`, 'simulated') }))
+async function runEcho(context: ProviderContext, prompt: string[], pool = 'north', lane: Lane = 'build') {
+  const { argv, env } = echo.launch(context, launchRequest({ login: loginOf(`echo:${pool}`, 'simulated'), lane }))
   const options = { env, extendEnv: false, cwd: context.stateDir, input: prompt.join('\r\n'), reject: false }
   const { stdout, stderr, exitCode } = await execa(argv[0], argv.slice(1), options)
   return { exitCode, ...readStream(echo, stdout, { exitCode, stderrTail: stderr }) }
 }
 
-test('says that it is simulated when it has no directive', async () => {
-  expect(await runEcho(contextWith({}), ['Fix the bug.'])).toMatchObject({
+test.each([
+  ['analyze', false],
+  ['build', true],
+] as const)('with no directive in the %s lane, says that it is simulated and writes: %s', async (lane, writes) => {
+  const context = contextWith({})
+  expect(await runEcho(context, ['Fix the bug.'], 'north', lane)).toMatchObject({
     outcome: { type: 'ok' },
     response: expect.stringContaining('simulated'),
   })
+  expect(existsSync(path.join(context.stateDir, 'simulated-change.md'))).toBe(writes)
 })
 
 test('writes, runs and speaks in order', async () => {

@@ -27,8 +27,8 @@ export const echo: Provider = {
       })),
     }
   },
-  launch: ({ env, stateDir }, { login }) => ({
-    argv: [process.execPath, agentPath, poolName(login.name), stateDir],
+  launch: ({ env, stateDir }, { login, lane }) => ({
+    argv: [process.execPath, agentPath, poolName(login.name), lane, stateDir],
     env,
   }),
   createParser,
