@@ -14,7 +14,8 @@ const config: NextConfig = {
   compress: false,
   // `npm test` checks types; `npm start` should not wait for that.
   typescript: { ignoreBuildErrors: true },
-  experimental: { proxyClientMaxBodySize: MAX_BODY_BYTES },
+  // Loading every page at the start would hold up the sign-in link.
+  experimental: { proxyClientMaxBodySize: MAX_BODY_BYTES, preloadEntriesOnStart: false },
   headers: async () => [
     {
       source: '/:path*',

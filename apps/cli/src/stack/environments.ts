@@ -35,7 +35,7 @@ export function workerEnvironment(
 
 export function webEnvironment(
   env: NodeJS.ProcessEnv,
-  web: { home: Home; address: Address; demo: boolean; databaseUrl: string; ownerId: string },
+  web: { home: Home; address: Address; demo: boolean; databaseUrl: string },
 ): NodeJS.ProcessEnv {
   return {
     ...filtered(env, (name) => WEB_INHERITS.test(name)),
@@ -46,7 +46,6 @@ export function webEnvironment(
     PACELINE_DATABASE_URL: web.databaseUrl,
     PACELINE_DEMO: web.demo ? '1' : undefined,
     PACELINE_HOSTNAMES: hostnamesOf(web.address).join(','),
-    PACELINE_OWNER_ID: web.ownerId,
     PACELINE_PUBLIC_URL: publicUrlOf(web.address),
     PACELINE_TOKEN_FILE: web.home.tokenFile,
     PACELINE_VERSION: version,

@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises'
 import {
+  type Engine,
   ensureLocalSetup,
   migrate,
   openEngine,
@@ -68,24 +69,11 @@ export async function startStack(
     ])
   }
 
-  async function startAll(): Promise<Server> {
-    const [databaseUrl, redisUrl] = await startDatabases()
-    await migrate(databaseUrl, installedPaths.migrations).catch((error: Error) => {
-      const where = !demo && process.env.DATABASE_URL ? 'DATABASE_URL' : home.dir
-      throw new CliError(`Cannot use the database in ${where}. ${error.message}`)
-    })
-    const engine = openEngine({ databaseUrl })
-    keep(Promise.resolve(bounded(() => engine.close())))
-    const { ownerId, workerId } = await ensureLocalSetup(engine)
+  async function startCoordinatorAndWorker(engine: Engine, redisUrl: string): Promise<void> {
+    const { workerId } = await ensureLocalSetup(engine)
     if (demo) await prepareDemo(home.dir)
-
+    signal.throwIfAborted()
     const startedAt = new Date()
-    const web: PartSpec = {
-      name: 'web',
-      argv: [process.execPath, installedPaths.web],
-      env: webEnvironment(process.env, { ...options, databaseUrl, ownerId }),
-      isReady: async () => Boolean(await callServer(serverAt(home, address, demo), '/api/v1/assignments')),
-    }
     const worker: PartSpec = {
       name: 'worker',
       argv: [process.execPath, installedPaths.worker],
@@ -95,9 +83,26 @@ export async function startStack(
     }
     await Promise.all([
       keep(startCoordinator(engine, { redisUrl, log }).then((coordinator) => bounded(() => coordinator.stop()))),
-      keep(startPart(home, web, signal)),
       keep(startPart(home, worker, signal)),
     ])
+  }
+
+  async function startAll(): Promise<Server> {
+    const [databaseUrl, redisUrl] = await startDatabases()
+    await migrate(databaseUrl, installedPaths.migrations).catch((error: Error) => {
+      const where = !demo && process.env.DATABASE_URL ? 'DATABASE_URL' : home.dir
+      throw new CliError(`Cannot use the database in ${where}. ${error.message}`)
+    })
+    const engine = openEngine({ databaseUrl })
+    keep(Promise.resolve(bounded(() => engine.close())))
+    const web: PartSpec = {
+      name: 'web',
+      argv: [process.execPath, installedPaths.web],
+      env: webEnvironment(process.env, { ...options, databaseUrl }),
+      isReady: async () => Boolean(await callServer(serverAt(home, address, demo), '/api/v1/assignments')),
+    }
+    // The web app is the slowest to start, so it goes first.
+    await Promise.all([keep(startPart(home, web, signal)), startCoordinatorAndWorker(engine, redisUrl)])
 
     const server = serverAt(home, address, demo)
     if (demo) {

@@ -1,11 +1,13 @@
 import { readFile, rm, writeFile } from 'node:fs/promises'
+import { ensureLocalSetup } from '@paceline/engine/server'
 import { getEngine } from '../server/engine'
 import { getAuth } from './better-auth'
 import { accessSettings } from './settings'
 
 /** Keeps a working token in the home. A new one revokes the one that the file held before. */
 export async function ensureOwnerToken(): Promise<void> {
-  const { ownerId, tokenFile } = accessSettings()
+  const { tokenFile } = accessSettings()
+  const { ownerId } = await ensureLocalSetup(getEngine())
   const { api } = getAuth()
   const saved = (await readFile(tokenFile, 'utf8').catch(() => '')).trim()
   if (saved && (await api.verifyApiKey({ body: { key: saved } })).key?.referenceId === ownerId) return

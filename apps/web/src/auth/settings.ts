@@ -5,14 +5,12 @@ const environmentSchema = z
     PACELINE_AUTH_SECRET: z.string().min(32),
     PACELINE_PUBLIC_URL: z.url(),
     PACELINE_HOSTNAMES: z.string(),
-    PACELINE_OWNER_ID: z.string(),
     PACELINE_TOKEN_FILE: z.string(),
   })
   .transform((env) => ({
     secret: env.PACELINE_AUTH_SECRET,
     publicUrl: env.PACELINE_PUBLIC_URL,
     hostnames: env.PACELINE_HOSTNAMES.split(','),
-    ownerId: env.PACELINE_OWNER_ID,
     tokenFile: env.PACELINE_TOKEN_FILE,
   }))
 
