@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process'
 import type { Logger } from 'pino'
 
 /** Each holds the machine awake for as long as `cat` runs, and `cat` ends with the worker's end of its stdin. */
-export function inhibitorArgv(platform: NodeJS.Platform): [string, ...string[]] {
+function inhibitorArgv(platform: NodeJS.Platform): [string, ...string[]] {
   return platform === 'darwin'
     ? ['caffeinate', '-i', 'cat']
     : ['systemd-inhibit', '--what=idle:sleep', '--who=Paceline', '--why=Agents have work to do', 'cat']

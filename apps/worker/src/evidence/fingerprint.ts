@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto'
-import { type BigIntStats, createReadStream } from 'node:fs'
-import { lstat, readlink } from 'node:fs/promises'
+import { type BigIntStats, createReadStream, lstatSync, readFileSync, readlinkSync } from 'node:fs'
 import { z } from 'zod'
 
 /** A larger file is compared by size and time, not read. */
 const MAX_HASHED_BYTES = 64 * 1024 * 1024
+/** Up to here, a blocking read is many times quicker than a trip through the thread pool. */
+const SMALL_FILE_BYTES = 1024 * 1024
 /** A file written this recently could be written again without its times changing. */
 const COARSEST_TIMESTAMP_MS = 2000
 
@@ -23,7 +24,7 @@ export function sameContent(a: Fingerprint | null | undefined, b: Fingerprint | 
 
 /** Null if there is no file or link at the path. */
 export async function fingerprintOf(path: Buffer, earlier?: Fingerprint | null): Promise<Fingerprint | null> {
-  const stats = await lstat(path, { bigint: true }).catch(() => null)
+  const stats = statsOf(path)
   if (!stats?.isFile() && !stats?.isSymbolicLink()) return null
   const stamp = [stats.ino, stats.size, stats.mtimeNs, stats.ctimeNs].join('/')
   if (earlier?.stamp === stamp) return { ids: earlier.ids.slice(0, 1), stamp }
@@ -32,9 +33,18 @@ export async function fingerprintOf(path: Buffer, earlier?: Fingerprint | null):
   return { ids: [id ?? `unread ${stats.size} ${stats.mtimeNs}`], stamp: settled ? stamp : undefined }
 }
 
+function statsOf(path: Buffer): BigIntStats | null {
+  try {
+    return lstatSync(path, { bigint: true })
+  } catch {
+    return null
+  }
+}
+
 async function blobId(path: Buffer, stats: BigIntStats): Promise<string> {
   const hash = createHash('sha1').update(`blob ${stats.size}\0`)
-  if (stats.isSymbolicLink()) return `120000 ${hash.update(await readlink(path, 'buffer')).digest('hex')}`
-  for await (const block of createReadStream(path)) hash.update(block)
+  if (stats.isSymbolicLink()) return `120000 ${hash.update(readlinkSync(path, 'buffer')).digest('hex')}`
+  if (stats.size <= SMALL_FILE_BYTES) hash.update(readFileSync(path))
+  else for await (const block of createReadStream(path)) hash.update(block)
   return `${stats.mode & 0o100n ? '100755' : '100644'} ${hash.digest('hex')}`
 }

@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs'
 import { readdir } from 'node:fs/promises'
 import { posix } from 'node:path'
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises'
 import type { Git } from '../git/git'
 import { type Fingerprint, fingerprintOf } from './fingerprint'
 
 const MAX_WALKED_FILES = 200_000
-const READS_AT_ONCE = 8
+const MAX_BLOCKING_MS = 10
 /** With no git there is no ignore file to go by, and what these hold is never a step's work. */
 const UNWALKED_FOLDERS = new Set(['.git', 'node_modules', '.venv', '__pycache__'])
 const GITLINK_MODE = '160000'
@@ -67,16 +68,15 @@ export class Workspace {
 
   async read(paths: Set<RawPath>, earlier: Map<RawPath, Fingerprint | null>): Promise<Snapshot> {
     const snapshot: Snapshot = new Map()
-    const unread = paths.values()
-    const readOn = async (): Promise<void> => {
-      for (const path of unread) {
-        this.signal.throwIfAborted()
-        if (isWithin(path, this.workerHome)) continue
-        const fingerprint = await fingerprintOf(this.absolute(path), earlier.get(path))
-        if (fingerprint) snapshot.set(path, fingerprint)
-      }
+    let yieldedAtMs = performance.now()
+    for (const path of paths) {
+      if (isWithin(path, this.workerHome)) continue
+      const fingerprint = await fingerprintOf(this.absolute(path), earlier.get(path))
+      if (fingerprint) snapshot.set(path, fingerprint)
+      if (performance.now() - yieldedAtMs < MAX_BLOCKING_MS) continue
+      await yieldToEventLoop(undefined, { signal: this.signal })
+      yieldedAtMs = performance.now()
     }
-    await Promise.all(Array.from({ length: READS_AT_ONCE }, readOn))
     return snapshot
   }
 

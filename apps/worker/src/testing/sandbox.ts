@@ -17,7 +17,7 @@ import { systemProcessTable } from '../processes/process-table'
 
 const TOOLS = ['sh', 'git', 'cat', 'sleep', 'env', 'head', 'tr', 'rm', 'yes']
 
-export const table = systemProcessTable()
+const table = systemProcessTable()
 export const alive = async (pid: number) => (await table.identify(pid)) !== null
 
 /** A temp folder with a workspace, and an environment in which no agent CLI, login or inhibitor can be found. */
@@ -67,4 +67,3 @@ export function createSandbox() {
       }),
   }
 }
-export type Sandbox = ReturnType<typeof createSandbox>
