@@ -1,16 +1,51 @@
-import { Command, CommanderError } from 'commander'
-import { CliError } from './cli-error'
+import { Command, CommanderError, Option } from 'commander'
+import { asCliError } from './api'
+import { addPoolCommands } from './commands/pools'
+import { addProjectCommands } from './commands/project'
+import { addProviderCommands } from './commands/provider'
+import { addRunCommand } from './commands/run'
+import { addRunsCommands, addWorkflowCommands } from './commands/runs'
+import { addSystemCommands } from './commands/system'
+import { explainUsageErrors } from './commands/usage-errors'
 import { addStackCommands } from './stack/commands'
 import { version } from './stack/installation'
-import { note } from './terminal/output'
+import { flushAndExit, reportFailure, tolerateClosedPipes } from './terminal/exit'
 
-const program = new Command('paceline').version(version).exitOverride()
+const HELP = `
+Exit codes: 0 done or accepted, 1 failed or refused, 2 bad usage or input,
+3 waiting for a person. Every command takes --json, and its --help says what it
+changes. Commands find the server through PACELINE_HOME (default ~/.paceline),
+or PACELINE_URL and PACELINE_TOKEN.
+
+Example:
+  paceline run --lane build --check "npm test" "Fix the failing date test"`
+
+const args = process.argv.slice(2)
+const program = new Command('paceline')
+  .description('Sends each task to the coding-agent subscription with quota to spare, and checks the result.')
+  .version(version)
+  // Otherwise a prompt of "--version" would be taken for the flag.
+  .enablePositionalOptions()
+  .addOption(new Option('--json').hideHelp())
+  .addHelpText('after', HELP)
+  .hook('preAction', (_, command) => {
+    if (command.optsWithGlobals().json) command.setOptionValue('json', true)
+  })
+
 addStackCommands(program)
+addSystemCommands(program)
+addRunCommand(program)
+addRunsCommands(program)
+addWorkflowCommands(program)
+addPoolCommands(program)
+addProjectCommands(program)
+addProviderCommands(program)
+explainUsageErrors(program)
+tolerateClosedPipes()
 
-await program.parseAsync().catch((error: unknown) => {
-  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2
-  else if (error instanceof CliError) {
-    note(error.message)
-    process.exitCode = error.exitCode
-  } else throw error
+await program.parseAsync(args.length > 0 ? args : ['--help'], { from: 'user' }).catch((error: unknown) => {
+  // All that is left of commander's own errors is its way to end after --help or --version.
+  if (!(error instanceof CommanderError))
+    reportFailure({ json: args.includes('--json') || undefined }, asCliError(error))
 })
+await flushAndExit()

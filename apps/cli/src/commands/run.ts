@@ -1,0 +1,43 @@
+import { effortSchema, laneSchema, limits } from '@paceline/engine/rules'
+import { type Command, Option } from 'commander'
+import { names, oneOf, repeated, seconds, wholeNumber } from '../input/values'
+import { runTask } from '../run/run-task'
+import { defineCommand } from './define'
+
+const CHANGES = `spends quota, and in the build and chore lanes the agent edits the folder. The folder becomes a project \
+if it is not one, and the local stack is started if it is down. Ctrl-C cancels the run; a second Ctrl-C leaves at once.`
+
+export function addRunCommand(program: Command): void {
+  const { checkTimeoutSec } = limits
+  defineCommand(program, 'run [text]', {
+    summary: 'send a task to the pool with quota to spare, and follow it',
+    changes: CHANGES,
+    example: 'run --lane build --check "npm test" "Fix the failing date test"',
+  })
+    .option(
+      '--lane <lane>',
+      'build changes code, chore makes a small mechanical change, analyze answers a question (default: asks on a terminal)',
+      oneOf(laneSchema.options),
+    )
+    .option('--effort <effort>', 'high, medium or low (default: medium; a chore is low)', oneOf(effortSchema.options))
+    .option('--prompt <text>', 'the task, in place of [text]')
+    .option('--task-file <file>', 'read the task from a UTF-8 file, or from stdin with -')
+    .option('--cwd <folder>', 'where to work (default: the current folder)')
+    .addOption(new Option('--add-dir <folder>', 'another name for --cwd').conflicts('cwd'))
+    .addOption(new Option('--project <name>', 'work in this project instead').conflicts(['cwd', 'addDir']))
+    .option('--check <command>', 'a shell command that must exit 0 afterwards; repeatable', repeated)
+    .option(
+      '--check-timeout <seconds>',
+      'time allowed for each check',
+      wholeNumber(1, checkTimeoutSec.max),
+      checkTimeoutSec.default,
+    )
+    .option('--attach <file>', 'a file or image for the agent to read; repeatable', repeated)
+    .option('--timeout <seconds>', 'stop the agent after this long (default: none)', seconds)
+    .option('--heartbeat <seconds>', 'print a progress line to stderr this often (default: never)', seconds)
+    .option('--no-retry', 'do not retry a failed attempt (default: one retry)')
+    .option('--avoid-pool <pool>', 'never use this pool; repeatable', names)
+    .option('--use-provider <provider>', 'use only this provider; repeatable', names)
+    .option('--avoid-provider <provider>', 'never use this provider; repeatable', names)
+    .action(runTask)
+}

@@ -1,0 +1,108 @@
+import { type RunStatus, runStatusSchema } from '@paceline/engine/rules'
+import type { Command } from 'commander'
+import { apiOf, browserUrlOf, connect, requireServer } from '../api'
+import { oneOf, pastTime, wholeNumber } from '../input/values'
+import { type JsonFlag, report } from '../terminal/output'
+import { describeResult, describeRun, describeRunList } from '../views/runs'
+import { defineCommand, defineGroup } from './define'
+
+interface ListFlags extends JsonFlag {
+  status?: RunStatus
+  project?: string
+  since?: Date
+  limit: number
+  search?: string
+  cursor?: string
+}
+
+async function list({ json, since, ...filters }: ListFlags): Promise<void> {
+  const api = await connect()
+  report({ json }, await api.runs.list.query({ ...filters, since: since?.toISOString() }), describeRunList)
+}
+
+async function show(run: string, flags: JsonFlag): Promise<void> {
+  const server = await requireServer()
+  report(flags, await apiOf(server).runs.get.query({ run }), (found) => describeRun(found, browserUrlOf(server)))
+}
+
+async function result(run: string, flags: JsonFlag & { summary?: true }): Promise<void> {
+  const server = await requireServer()
+  const whole = await apiOf(server).runs.result.query({ run })
+  const { output, checks, candidates, forecast, usage, ...brief } = whole
+  if (flags.summary && flags.json) report(flags, brief, String)
+  else report(flags, whole, (found) => describeResult(found, browserUrlOf(server), flags))
+}
+
+async function remove(run: string, flags: JsonFlag): Promise<void> {
+  const api = await connect()
+  report(flags, await api.runs.delete.mutate({ run }), ({ shortId }) => `Deleted run ${shortId}.`)
+}
+
+async function cancel(run: string, flags: JsonFlag): Promise<void> {
+  const api = await connect()
+  report(flags, await api.runs.cancel.mutate({ run }), ({ shortId, status }) =>
+    status === 'cancelling'
+      ? `Run ${shortId} is being cancelled. To see that it has stopped: paceline runs show ${shortId}`
+      : `Run ${shortId} is ${status}.`,
+  )
+}
+
+async function rerun(run: string, step: string, flags: JsonFlag): Promise<void> {
+  const api = await connect()
+  report(
+    flags,
+    await api.runs.rerun.mutate({ run, step }),
+    ({ shortId, status }) => `Run ${shortId} is ${status} again. To see how it goes: paceline runs show ${shortId}`,
+  )
+}
+
+export function addRunsCommands(parent: Command): void {
+  const runs = defineGroup(parent, 'runs', { summary: 'list, read and delete runs', example: 'runs result k7m2xp' })
+  defineCommand(runs, 'list', {
+    summary: 'list runs, newest first',
+    example: 'runs list --status failed --since 2d',
+    isDefault: true,
+  })
+    .option('--status <status>', runStatusSchema.options.join(', '), oneOf(runStatusSchema.options))
+    .option('--project <name>', 'only this project')
+    .option('--since <when>', 'a date such as 2030-01-31, or a span such as 2d', pastTime)
+    .option('--search <text>', 'text in the prompt, or a short id')
+    .option('--limit <n>', 'the most to list, up to 200', wholeNumber(1, 200), 25)
+    .option('--cursor <id>', 'carry on from where an earlier list ended')
+    .action(list)
+  defineCommand(runs, 'show <run>', {
+    summary: 'show a run with its steps and attempts',
+    example: 'runs show k7m2xp',
+  }).action(show)
+  defineCommand(runs, 'result <run>', {
+    summary: "print a run's output, checks and verdict",
+    example: 'runs result k7m2xp --summary',
+  })
+    .option('--summary', 'only the verdict, with no output or checks')
+    .action(result)
+  defineCommand(runs, 'delete <run>', {
+    summary: 'delete a run that has ended',
+    changes: "removes the run and its transcripts for good. The project's files and the pools' ledgers stay.",
+    example: 'runs delete k7m2xp',
+  }).action(remove)
+}
+
+export function addWorkflowCommands(program: Command): void {
+  const workflow = defineGroup(program, 'workflow', {
+    summary: 'cancel a run, or rerun a step',
+    example: 'workflow cancel k7m2xp',
+  })
+  defineCommand(workflow, 'cancel <run>', {
+    summary: 'cancel a run',
+    changes: "stops the run's agents and all that they started. Their edits stay in the project.",
+    example: 'workflow cancel k7m2xp',
+  }).action(cancel)
+  const example = 'workflow step rerun k7m2xp task'
+  const step = defineGroup(workflow, 'step', { summary: 'act on one step of a run', example })
+  defineCommand(step, 'rerun <run> <step>', {
+    summary: 'run a failed or cancelled step again; the step of a task is "task"',
+    changes: 'queues a new attempt, which is told how the last one ended. It spends quota.',
+    example,
+  }).action(rerun)
+  addRunsCommands(workflow)
+}

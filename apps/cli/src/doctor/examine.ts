@@ -1,0 +1,69 @@
+import { apiOf, asCliError, browserUrlOf } from '../api'
+import { detectInstalls, type Install, installFix } from '../installs'
+import { findServer, type Server } from '../stack/find-server'
+import { currentHome } from '../stack/home'
+import { healthSentence, type Pool, readingAge } from '../views/pools'
+import { describeWorker, NO_WORKER } from '../views/workers'
+import { type Check, ok, problem, worthNoting } from './check'
+import { checkMachine } from './machine'
+
+function checkInstall(install: Install): Check[] {
+  const { provider, status, version, logins = [] } = install
+  const billing = new Set(logins.map(({ billing, plan }) => `${billing}${plan ? ` (${plan})` : ''}`))
+  const found = [version, status.replace('-', ' '), ...billing].filter(Boolean).join(', ')
+  if (status === 'signed-in') return [ok(provider, found)]
+  const fix = installFix(install)
+  return fix ? [worthNoting(provider, `${found}. ${fix}`)] : []
+}
+
+function checkInstalls(installs: Install[]): Check[] {
+  const checks = installs.flatMap(checkInstall)
+  if (checks.some(({ state }) => state === 'ok')) return checks
+  return [...checks, problem('Agents', 'No agent CLI is signed in. Sign in to one, or try `paceline up --demo`.')]
+}
+
+function checkPool(pool: Pool): Check {
+  const { name, billing, enabled, health, meter } = pool
+  const obstacle = healthSentence(pool)
+  if (obstacle) {
+    const fix = enabled ? `paceline pools resume ${name}` : `paceline pools set ${name} --enabled on`
+    const endsByItself = health.until !== null || health.state === 'unreachable'
+    return worthNoting(name, endsByItself ? obstacle : `${obstacle} When it is fit for work: ${fix}`)
+  }
+  if (meter.error || meter.freshness === 'stale') {
+    const cause = meter.error ? `Its meter could not be read: ${meter.error}` : `It was read ${readingAge(pool)}.`
+    return worthNoting(name, `${cause} To read it again: paceline pools --force`)
+  }
+  return ok(name, `${billing}, ${meter.readAt ? 'meter read ' : ''}${readingAge(pool)}`)
+}
+
+async function checkServer(server: Server | null, localInstalls: Promise<Check[]>): Promise<Check[]> {
+  if (!server) return [worthNoting('Server', 'It is not running. `paceline up` starts it, and so does `paceline run`.')]
+  const api = apiOf(server)
+  const [{ version, demo, workers, signInAdvice }, { pools }] = await Promise.all([
+    api.system.status.query(),
+    api.pools.list.query(),
+  ])
+  const isSignedInOnlyHere = signInAdvice && (await localInstalls).some(({ state }) => state === 'ok')
+  const restart = 'Run `paceline pools --force`, or start Paceline again from this shell.'
+  return [
+    ok('Server', `version ${version} at ${browserUrlOf(server)}${demo ? ', demo (simulated)' : ''}`),
+    ...(workers.length === 0 ? [problem('Worker', NO_WORKER)] : []),
+    ...workers.map((one) => (one.ready && !one.diskNearlyFull ? ok : problem)('Worker', describeWorker(one))),
+    ...(isSignedInOnlyHere ? [problem('Worker', `It has not found the login that this shell has. ${restart}`)] : []),
+    ...(server.home ? [] : checkInstalls(workers.flatMap(({ providers }) => providers))),
+    ...pools.map(checkPool),
+  ]
+}
+
+const orProblem = (name: string, checks: Promise<Check[]>): Promise<Check[]> =>
+  checks.catch((error: unknown) => [problem(name, asCliError(error).message)])
+
+/** With PACELINE_URL the work is done elsewhere, so only that server is examined. */
+export async function examine(): Promise<Check[]> {
+  const isLocal = !process.env.PACELINE_URL?.trim()
+  const installs = isLocal ? orProblem('Agents', detectInstalls().then(checkInstalls)) : Promise.resolve([])
+  const server = findServer().then((found) => checkServer(found, installs))
+  const machine = isLocal ? orProblem('Machine', checkMachine(currentHome())) : []
+  return (await Promise.all([machine, installs, orProblem('Server', server)])).flat()
+}

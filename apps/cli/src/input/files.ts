@@ -1,0 +1,79 @@
+import { createReadStream, realpathSync, statSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { basename } from 'node:path'
+import { limits } from '@paceline/engine/rules'
+import { CliError } from '../cli-error'
+import { note } from '../terminal/output'
+
+const MIB = 2 ** 20
+const BOM_BYTES = 3
+
+/** A shell leaves the tilde alone in quotes and after `--flag=`. */
+const expandTilde = (path: string): string => path.replace(/^~(?=$|\/)/, () => homedir())
+
+function unreadable(what: string, path: string, error: unknown): CliError {
+  const { code } = error as NodeJS.ErrnoException
+  if (code === 'ENOENT' || code === 'ENOTDIR')
+    return new CliError(`The ${what} "${path}" does not exist. Check the path.`, 2)
+  if (code === 'EISDIR') return new CliError(`"${path}" is a folder. Give the path of a file.`, 2)
+  return new CliError(`Cannot read the ${what} "${path}" (${code}). Check its path and permissions.`, 2)
+}
+
+export function realFolder(path: string): string {
+  let real: string
+  try {
+    real = realpathSync.native(expandTilde(path))
+  } catch (error) {
+    throw unreadable('folder', path, error)
+  }
+  if (!statSync(real).isDirectory()) throw new CliError(`"${path}" is a file. Give the folder that holds it.`, 2)
+  return real
+}
+
+/** Null as soon as it is over the limit, so that a huge file or an endless pipe is refused quickly. */
+async function readUpTo(limitBytes: number, what: string, path: string): Promise<Buffer | null> {
+  const chunks: Buffer[] = []
+  let bytes = 0
+  try {
+    for await (const chunk of path === '-' ? process.stdin : createReadStream(expandTilde(path))) {
+      chunks.push(chunk)
+      bytes += chunk.length
+      if (bytes > limitBytes) return null
+    }
+  } catch (error) {
+    throw unreadable(what, path, error)
+  }
+  return Buffer.concat(chunks)
+}
+
+export async function readTaskFile(path: string): Promise<string> {
+  if (path === '-' && process.stdin.isTTY) note('Type the task, then press Ctrl-D.')
+  const name = path === '-' ? 'The task on stdin' : `The task file "${path}"`
+  const bytes = await readUpTo(limits.promptBytes + BOM_BYTES, 'task file', path)
+  if (!bytes) {
+    const fix = 'Put the long part in a file in the project, and name that file.'
+    throw new CliError(`${name} is over the limit of ${limits.promptBytes / MIB} MiB for a prompt. ${fix}`, 2)
+  }
+  try {
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(bytes)
+    // Among bare line feeds, a CRLF is part of what the text says, as in a patch.
+    return /(?<!\r)\n/.test(text) ? text : text.replaceAll('\r\n', '\n')
+  } catch {
+    throw new CliError(`${name} is not UTF-8 text. Save it as UTF-8, or send it with --attach.`, 2)
+  }
+}
+
+export async function readAttachments(paths: string[]): Promise<{ name: string; base64: string }[]> {
+  const attachments = []
+  let leftBytes: number = limits.attachmentBytes
+  for (const path of paths) {
+    const bytes = await readUpTo(leftBytes, 'attachment', path === '-' ? './-' : path)
+    if (!bytes) {
+      const limit = `${limits.attachmentBytes / MIB} MiB in all`
+      throw new CliError(`"${path}" takes the attachments over the limit of ${limit}. Put it in the project.`, 2)
+    }
+    leftBytes -= bytes.length
+    attachments.push({ name: basename(path), base64: bytes.toString('base64') })
+  }
+  return attachments
+}

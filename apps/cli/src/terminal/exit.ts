@@ -1,0 +1,25 @@
+import type { CliError } from '../cli-error'
+import { type JsonFlag, note, printJson } from './output'
+
+export function reportFailure(flags: JsonFlag, { message, exitCode }: CliError): void {
+  note(message)
+  if (flags.json) printJson({ ok: false, error: message })
+  process.exitCode = exitCode
+}
+
+/** A reader that has gone, as in `| head`, has all that it wants. */
+export function tolerateClosedPipes(): void {
+  process.stderr.on('error', () => {})
+  process.stdout.on('error', ({ code }: NodeJS.ErrnoException) => {
+    if (code === 'EPIPE') return
+    note(`Cannot write the output (${code}). Check where it is sent.`)
+    process.exit(1)
+  })
+}
+
+/** Exits with process.exitCode once a slow reader has taken everything, whatever connections are still open. */
+export async function flushAndExit(): Promise<never> {
+  await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))))
+  await new Promise(setImmediate)
+  process.exit()
+}

@@ -1,0 +1,15 @@
+import { color } from '../terminal/output'
+
+const GOOD = ['ok', 'ready', 'completed', 'passed', 'signed-in']
+const BAD = ['failed', 'timed-out', 'changed-files', 'could-not-run', 'problem', 'broken']
+const CALM = ['queued', 'running', 'pending', 'cancelled', 'not-installed']
+
+/** Colour is only for state, and always comes with the word. */
+export function state(word: string): string {
+  if (CALM.includes(word)) return word
+  return color[GOOD.includes(word) ? 'green' : BAD.includes(word) ? 'red' : 'yellow'](word)
+}
+
+export function poolLabel(pool: string, simulated: boolean): string {
+  return simulated ? `${pool} (simulated)` : pool
+}
