@@ -4,7 +4,7 @@ import { HOUR_MS, MINUTE_MS } from './text/duration'
 export const defaultSettings = {
   routing: {
     /** Points of surplus that an attempt in flight costs a pool with no measured rate. */
-    inflightPenalty: 3,
+    inflightPenaltyPct: 3,
     slotsPerUnmeasuredPool: 2,
     fiveHourCeilingPct: 90,
     fiveHourHeadroomPct: 75,

@@ -37,7 +37,7 @@ export const attemptViewSchema = z.object({
   outcome: outcomeSchema.nullable(),
   why: z.string().nullable(),
   proof: proofSchema.nullable(),
-  /** When quota returns, if it hit a usage limit and the provider said. */
+  /** When quota returns, if it hit a usage limit and that is known. */
   resetsAt: timeSchema.nullable(),
   followUp: followUpSchema.nullable(),
   exitCode: z.number().nullable(),
@@ -57,7 +57,7 @@ export const attemptViewQuery = {
   orderBy: { number: 'asc' },
   omit: { prompt: true },
   include: {
-    pool: { select: { name: true, provider: true, billing: true } },
+    pool: { select: { name: true, provider: true, billing: true, exhaustedAt: true, exhaustedUntil: true } },
     worker: { select: { name: true } },
     ledger: { select: { expectedMinutes: true } },
   },
@@ -82,6 +82,8 @@ export function attemptView(row: Prisma.AttemptGetPayload<typeof attemptViewQuer
     ledger,
   } = row
   const facts = row.facts as AttemptFacts | null
+  // If the provider named no reset, the meter's stands in for it, and may be read only after the attempt has ended.
+  const isPoolsLastLimit = row.outcome === 'quota' && pool?.exhaustedAt?.getTime() === row.endedAt?.getTime()
   return {
     id,
     round,
@@ -109,7 +111,7 @@ export function attemptView(row: Prisma.AttemptGetPayload<typeof attemptViewQuer
     outcome: row.outcome as Verdict['outcome'] | null,
     why,
     proof: row.proof as Proof | null,
-    resetsAt: iso(row.resetsAt),
+    resetsAt: iso(row.resetsAt ?? (isPoolsLastLimit ? pool?.exhaustedUntil : null)),
     followUp: row.followUp as FollowUp | null,
     exitCode: facts?.exitCode ?? null,
     stop: facts?.stop ?? null,

@@ -59,7 +59,8 @@ export function readRun({ db: database, settings }: Engine, { run }: RunReferenc
       })
       if (!row) return noSuchRun(run)
       const { id: runId, shortId, kind, goal, status, workspace, eventCount, attachments } = row
-      const steps = row.nodes.map(({ attempts, candidates, ...node }) => {
+      const steps = row.nodes.map(({ attempts: attemptRows, candidates, ...node }) => {
+        const attempts = attemptRows.map((attempt) => attemptView(attempt, settings))
         const step = stepFromRow(node)
         const isUnplaced = (step.status === 'waiting' && step.notBefore === null) || step.failureKind === 'unavailable'
         return {
@@ -69,9 +70,9 @@ export function readRun({ db: database, settings }: Engine, { run }: RunReferenc
           why: step.why,
           failureKind: step.status === 'failed' ? step.failureKind : null,
           proof: step.proof,
-          until: iso(step.until),
+          until: iso(step.until) ?? (step.status === 'failed' ? (attempts.at(-1)?.resetsAt ?? null) : null),
           candidates: isUnplaced ? ((candidates ?? []) as Candidate[]) : [],
-          attempts: attempts.map((attempt) => attemptView(attempt, settings)),
+          attempts,
         }
       })
       return {
