@@ -1,9 +1,13 @@
-import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { SimulatedHistory } from '@paceline/engine/rules'
+import { z } from 'zod'
+import { apiOf } from '../api'
 import type { Server } from '../stack/find-server'
-import { homeAt, writePrivateFile } from '../stack/home'
-import { workerSettings } from './pools'
+import { homeAt, readRecord, writePrivateFile } from '../stack/home'
+import { historyOf } from './history'
+import { DEMO_POOLS, workerSettings } from './pools'
+import { createSampleProjects, projectFolder } from './projects'
+import { DEMO_TASKS, promptOf } from './tasks'
 
 export interface Demo {
   demoHome: string
@@ -11,9 +15,39 @@ export interface Demo {
   recordHistory: (history: SimulatedHistory) => Promise<void>
 }
 
-export async function prepareDemo(demoHome: string): Promise<void> {
-  const file = join(homeAt(demoHome).workerDir, 'settings.json')
-  if (!existsSync(file)) writePrivateFile(file, JSON.stringify(workerSettings(new Date()), null, 2))
+/** The meters and their history both count from `startedAt`. Once populated, what a visitor deletes stays deleted. */
+const stateSchema = z.object({ startedAt: z.coerce.date(), isPopulated: z.boolean() })
+type DemoState = z.infer<typeof stateSchema>
+
+const stateFile = (demoHome: string): string => join(demoHome, 'demo.json')
+
+function readState(demoHome: string): DemoState {
+  return readRecord(stateFile(demoHome), stateSchema) ?? { startedAt: new Date(), isPopulated: false }
 }
 
-export async function populateDemo(_demo: Demo): Promise<void> {}
+/** Runs before the worker starts, and on every start, so that the real CLIs are off whatever became of the settings. */
+export async function prepareDemo(demoHome: string): Promise<void> {
+  const state = readState(demoHome)
+  writePrivateFile(stateFile(demoHome), JSON.stringify(state))
+  const settings = JSON.stringify(workerSettings(state.startedAt), null, 2)
+  writePrivateFile(join(homeAt(demoHome).workerDir, 'settings.json'), settings)
+  await createSampleProjects(demoHome)
+}
+
+/** Sends the demo's tasks, and does not wait for them. It is safe to repeat after an interrupted start. */
+export async function populateDemo({ demoHome, server, recordHistory }: Demo): Promise<void> {
+  const state = readState(demoHome)
+  if (state.isPopulated) return
+  for (const pool of DEMO_POOLS) await recordHistory(historyOf(pool, state.startedAt))
+  const api = apiOf(server)
+  for (const [index, task] of DEMO_TASKS.entries()) {
+    await api.runs.start.mutate({
+      lane: task.lane,
+      prompt: promptOf(task),
+      cwd: projectFolder(demoHome, task.project),
+      checks: task.check ? [{ cmd: task.check }] : [],
+      idempotencyKey: `demo-${index}`,
+    })
+  }
+  writePrivateFile(stateFile(demoHome), JSON.stringify({ ...state, isPopulated: true }))
+}

@@ -1,53 +1,58 @@
 export const MINUTE_MS = 60_000
-export const WEEK_MINUTES = 10_080
-export const FIVE_HOURS_MINUTES = 300
 
 export interface DemoWindow {
   minutes: number
   usedPct: number
-  /** The share of the window that has passed when the demo starts. */
+  /** The share of the window that has passed when the demo first starts. */
   elapsedPct: number
   pointsPerMinute: number
 }
 
 export interface DemoPool {
   name: string
-  windows: DemoWindow[]
+  fiveHours: DemoWindow
+  week: DemoWindow
 }
 
-const fiveHours = (usedPct: number, elapsedPct: number): DemoWindow => ({
-  minutes: FIVE_HOURS_MINUTES,
-  usedPct,
-  elapsedPct,
-  pointsPerMinute: 1.2,
-})
-const week = (usedPct: number, elapsedPct: number): DemoWindow => ({
-  minutes: WEEK_MINUTES,
-  usedPct,
-  elapsedPct,
-  pointsPerMinute: 0.3,
-})
+const fiveHours = { minutes: 300, pointsPerMinute: 1 }
+const week = { minutes: 10_080, pointsPerMinute: 0.1 }
 
 export const DEMO_POOLS: DemoPool[] = [
   // Behind pace: quota will expire unused, so work goes here first.
-  { name: 'north', windows: [fiveHours(14, 45), week(31, 68)] },
+  {
+    name: 'north',
+    fiveHours: { ...fiveHours, usedPct: 14, elapsedPct: 45 },
+    week: { ...week, usedPct: 31, elapsedPct: 68 },
+  },
   // Ahead of pace: it would run dry before its reset.
-  { name: 'south', windows: [fiveHours(32, 60), week(63, 42)] },
+  {
+    name: 'south',
+    fiveHours: { ...fiveHours, usedPct: 32, elapsedPct: 60 },
+    week: { ...week, usedPct: 63, elapsedPct: 42 },
+  },
   // Its week has room, but it is near its 5-hour limit.
-  { name: 'west', windows: [fiveHours(84, 35), week(38, 55)] },
+  {
+    name: 'west',
+    fiveHours: { ...fiveHours, usedPct: 84, elapsedPct: 40 },
+    week: { ...week, usedPct: 38, elapsedPct: 55 },
+  },
 ]
 
-export function resetTime({ minutes, elapsedPct }: DemoWindow, startedAt: Date): Date {
-  return new Date(startedAt.getTime() + minutes * (1 - elapsedPct / 100) * MINUTE_MS)
+/** The bounds, in ms, of the window that holds `atMs`. */
+export function windowAt(window: DemoWindow, startedAt: Date, atMs: number): { fromMs: number; toMs: number } {
+  const lengthMs = window.minutes * MINUTE_MS
+  const firstFromMs = startedAt.getTime() - (lengthMs * window.elapsedPct) / 100
+  const fromMs = firstFromMs + Math.floor((atMs - firstFromMs) / lengthMs) * lengthMs
+  return { fromMs, toMs: fromMs + lengthMs }
 }
 
 /** The real CLIs are off, so the demo can never spend a subscription. */
 export function workerSettings(startedAt: Date): object {
-  const pools = DEMO_POOLS.map(({ name, windows }) => ({
-    name,
-    windows: windows.map((window) => {
+  const pools = DEMO_POOLS.map((pool) => ({
+    name: pool.name,
+    windows: [pool.fiveHours, pool.week].map((window) => {
       const { elapsedPct, ...reading } = window
-      return { ...reading, resetsAt: resetTime(window, startedAt).toISOString() }
+      return { ...reading, resetsAt: new Date(windowAt(window, startedAt, startedAt.getTime()).toMs).toISOString() }
     }),
   }))
   return { keepAwake: false, slots: 6, providers: { 'claude-code': false, codex: false, echo: { pools } } }
