@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { buildStaleParts } from './build-parts.mjs'
-import { root, run } from './steps.mjs'
+import { root, run, whenStale } from './steps.mjs'
 
 /** Whether every package that the lock file requires is installed at its version, whoever installed it. */
 function dependenciesAreInstalled() {
@@ -26,8 +26,11 @@ export async function installAndBuild() {
     process.exit(1)
   }
   if (!dependenciesAreInstalled()) {
-    console.error('Installing dependencies...')
-    run('npm', 'ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error')
+    // The stamp stops a lock file with an entry that npm skips from causing an install at every start.
+    await whenStale({ stamp: 'node_modules/.stamp', inputs: ['package-lock.json'] }, () => {
+      console.error('Installing dependencies. This takes a minute or two...')
+      run('npm', 'ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error')
+    })
   }
   await buildStaleParts()
 }

@@ -4,8 +4,8 @@ import { type Home, secretOf } from './home'
 import { version } from './installation'
 
 const OWN = /^(PACELINE_.*|DATABASE_URL|REDIS_URL)$/
-const ADDED_BY_NPM =
-  /^(INIT_CWD|NODE|COLOR|npm_(?!config_).*|npm_config_((global_|local_)?prefix|globalconfig|init_module|loglevel|node_gyp|npm_version|user_agent))$/
+/** npm mixes its settings with any that the user exported. Those that say how to reach a registry are kept. */
+const ADDED_BY_NPM = /^(INIT_CWD|NODE|COLOR|npm_(?!config_(registry|proxy|https_proxy|cafile)$).*)$/
 const WEB_INHERITS = /^(PATH|HOME|TZ|LANG|TMPDIR|NODE_EXTRA_CA_CERTS|PG[A-Z]+)$/
 
 function filtered(env: NodeJS.ProcessEnv, keep: (name: string) => boolean): NodeJS.ProcessEnv {
