@@ -54,7 +54,7 @@ export function addPoolCommands(program: Command): void {
   const defineList = (parent: Command, name: string): Command =>
     defineCommand(parent, name, {
       summary: "show each pool's quota, pace and health",
-      changes: 'nothing, but that --force takes new readings.',
+      changes: 'nothing. With --force, it stores new readings.',
       example: 'pools --force',
     })
       .option('--force', 'look for logins and read the meters now (default: the last readings)')

@@ -37,6 +37,12 @@ function checkPool(pool: Pool): Check {
   return ok(name, `${billing}, ${meter.readAt ? 'meter read ' : ''}${readingAge(pool)}`)
 }
 
+function checkPools(pools: Pool[]): Check[] {
+  const areAllOut = pools.length > 0 && pools.every(({ health }) => health.state !== 'ok')
+  const none = problem('Pools', 'No pool can take work now. Mend one of those above, or let tasks wait for it.')
+  return [...pools.map(checkPool), ...(areAllOut ? [none] : [])]
+}
+
 async function checkServer(server: Server | null, localInstalls: Promise<Check[]>): Promise<Check[]> {
   if (!server) return [worthNoting('Server', 'It is not running. `paceline up` starts it, and so does `paceline run`.')]
   const api = apiOf(server)
@@ -52,7 +58,7 @@ async function checkServer(server: Server | null, localInstalls: Promise<Check[]
     ...workers.map((one) => (one.ready && !one.diskNearlyFull ? ok : problem)('Worker', describeWorker(one))),
     ...(isSignedInOnlyHere ? [problem('Worker', `It has not found the login that this shell has. ${restart}`)] : []),
     ...(server.home ? [] : checkInstalls(workers.flatMap(({ providers }) => providers))),
-    ...pools.map(checkPool),
+    ...checkPools(pools),
   ]
 }
 

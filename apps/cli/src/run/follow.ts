@@ -69,7 +69,7 @@ export class Follower {
     for (;;) {
       const run = await this.api.read((api) => api.runs.get.query({ run: this.run }))
       const live = run.steps.flatMap(({ attempts }) => attempts).find(({ outcome }) => outcome === null)
-      this.#doing = live ? `${run.status} on ${live.pool}` : run.status
+      this.#doing = live ? `${run.status} on ${live.pool}` : hasEnded(run.status) ? 'ending' : run.status
       await this.#tell(run)
       if (hasEnded(run.status) || run.decisions.length > 0) return run
       await this.#awaitNews(run, this.options.showsActivity ? live : undefined)

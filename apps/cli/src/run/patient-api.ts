@@ -39,7 +39,7 @@ export class PatientApi {
       this.#isAway = true
       await sleep(RETRY_EVERY_MS)
       // It may come back on another port.
-      this.server = (this.server.home && runningServer(this.server.home)) ?? this.server
+      this.server = (this.server.home && (await runningServer(this.server.home))) ?? this.server
     }
   }
 }
