@@ -5,7 +5,7 @@ import which from 'which'
 import { homeAt } from '../../../apps/cli/src/stack/home'
 import { linkTools } from '../clean-path'
 import { type MockApi, startMockApi } from '../mock-api/server'
-import { signIn } from './logins'
+import { signIn, writeInto } from './logins'
 
 /** A user's machine in a temp folder: the two real CLIs, signed in to the mock, and little else on its PATH. */
 export interface DevBox {
@@ -40,6 +40,7 @@ export async function createDevBox(): Promise<DevBox> {
   const [home, bin] = [subfolder('home'), subfolder('bin')]
   await linkTools(bin, homeAt(root))
   for (const [name, target] of Object.entries(programs)) symlinkSync(target, path.join(bin, name))
+  writeInto(home, '.gitconfig', '[user]\nname = Test\nemail = test@example.test\n')
   const api = await startMockApi(root)
   return {
     api,
