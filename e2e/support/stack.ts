@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url'
 import { execa } from 'execa'
 import getPort from 'get-port'
 import { demoHomeOf, homeAt } from '../../apps/cli/src/stack/home'
-import { lockHolder } from '../../apps/cli/src/stack/processes/lock'
+import { lastHolder } from '../../apps/cli/src/stack/processes/lock'
 import { type PartName, recordedProcess } from '../../apps/cli/src/stack/processes/part'
 import { linkTools } from './clean-path'
 
@@ -116,7 +116,7 @@ export async function prepareStack(options: StackOptions = {}) {
 
     /** `up` is the process that holds the coordinator and starts the others. */
     pidOf(part: PartName | 'up') {
-      const id = part === 'up' ? lockHolder(home.lockDir) : recordedProcess(home, part)
+      const id = part === 'up' ? lastHolder(home.lockDir) : recordedProcess(home, part)
       if (!id) throw new Error(`No ${part} process is recorded in ${home.dir}`)
       return id.pid
     },

@@ -30,7 +30,7 @@ export async function runDetached(options: StackOptions): Promise<void> {
 
 /** Starts the stack in a process that outlives this one, and waits until it is ready. */
 export async function spawnStack({ home, address, demo }: StackOptions): Promise<Up> {
-  const running = runningServer(home)
+  const running = await runningServer(home)
   if (running) return { server: running, alreadyUp: true }
   createHome(home)
   await (await import('./databases/install')).ensurePrograms(home, demo)
@@ -55,7 +55,7 @@ export async function spawnStack({ home, address, demo }: StackOptions): Promise
 
   const report = reportSchema.safeParse(message).data
   if (report?.kind === 'failed') throw new CliError(report.message, report.exitCode)
-  const server = runningServer(home)
+  const server = await runningServer(home)
   if (!report || !server) throw new CliError(`Paceline stopped while starting. See ${logFileOf(home, 'up')}`)
   return { server, alreadyUp: report.alreadyUp }
 }

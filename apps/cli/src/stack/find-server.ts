@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs'
+import { identitySchema } from '@paceline/worker/processes'
 import { z } from 'zod'
 import { CliError } from '../cli-error'
 import { type Address, addressSchema, localUrlOf } from './address'
 import { currentHome, demoHomeOf, type Home, readRecord, writePrivateFile } from './home'
-import { identify, isAlive, processIdSchema } from './processes/identity'
+import { identify, isRunning } from './processes/identity'
 
 export interface Server {
   url: string
@@ -16,12 +17,16 @@ export interface Server {
 /** `servedBy` is the `up` process, from when it is ready until it begins to stop. The address stays for the next start. */
 const addressRecordSchema = z.object({
   address: addressSchema,
-  servedBy: processIdSchema.nullable(),
+  servedBy: identitySchema.nullable(),
   demo: z.boolean(),
 })
 
-export function recordAddress(home: Home, address: Address, state: { serving: boolean; demo: boolean }): void {
-  const servedBy = state.serving ? identify(process.pid) : null
+export async function recordAddress(
+  home: Home,
+  address: Address,
+  state: { serving: boolean; demo: boolean },
+): Promise<void> {
+  const servedBy = state.serving ? await identify(process.pid) : null
   writePrivateFile(home.addressFile, JSON.stringify({ address, servedBy, demo: state.demo }))
 }
 
@@ -38,15 +43,15 @@ export function serverAt(home: Home, address: Address, demo: boolean): Server {
 }
 
 /** The home's stack, if it is up and ready. */
-export function runningServer(home: Home): Server | null {
+export async function runningServer(home: Home): Promise<Server | null> {
   const record = readRecord(home.addressFile, addressRecordSchema)
-  return record?.servedBy && isAlive(record.servedBy) ? serverAt(home, record.address, record.demo) : null
+  return record && (await isRunning(record.servedBy)) ? serverAt(home, record.address, record.demo) : null
 }
 
 /** PACELINE_URL, else the stack of PACELINE_HOME, else its demo. Null when the local stack is down. */
 export async function findServer(): Promise<Server | null> {
   const [url, token] = [process.env.PACELINE_URL?.trim(), process.env.PACELINE_TOKEN?.trim()]
-  if (!url) return runningServer(currentHome()) ?? runningServer(demoHomeOf(currentHome()))
+  if (!url) return (await runningServer(currentHome())) ?? runningServer(demoHomeOf(currentHome()))
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
     throw new CliError(`PACELINE_URL must be an address such as http://127.0.0.1:7440, not "${url}".`, 2)
   }

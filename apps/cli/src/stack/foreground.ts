@@ -23,8 +23,8 @@ export async function runStack(
   const { home } = options
   createHome(home)
   // The lock is never released: it lasts as long as this process.
-  while (!tryLock(home.lockDir)) {
-    const server = runningServer(home)
+  while (!(await tryLock(home.lockDir))) {
+    const server = await runningServer(home)
     if (server) return onUp({ server, alreadyUp: true }).then(() => null)
     await setTimeout(100)
   }

@@ -119,8 +119,8 @@ export async function startStack(
   await checkCanListen(address)
   try {
     const server = await startAll()
-    recordAddress(home, address, { serving: true, demo })
-    keep(Promise.resolve({ stop: async () => recordAddress(home, address, { serving: false, demo }) }))
+    await recordAddress(home, address, { serving: true, demo })
+    keep(Promise.resolve({ stop: () => recordAddress(home, address, { serving: false, demo }) }))
     return { server, stop }
   } catch (error) {
     failed.abort()

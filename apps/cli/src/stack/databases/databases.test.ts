@@ -87,7 +87,7 @@ test("a server of the user's own that refuses is named without its password", as
 test("a recorded pid that is now another process's is left alone", async () => {
   const bystander = execa('sleep', ['60'], { reject: false })
   onTestFinished(() => void bystander.kill())
-  writeFileSync(join(home.runDir, 'redis.json'), JSON.stringify({ pid: bystander.pid, startTime: 'earlier' }))
+  writeFileSync(join(home.runDir, 'redis.json'), JSON.stringify({ pid: bystander.pid, started: 'earlier' }))
   expect(await endLeftovers(home)).toBe(false)
   bystander.kill('SIGUSR2')
   expect((await bystander).signal).toBe('SIGUSR2')

@@ -66,8 +66,8 @@ export async function ensureProgram(currentNeed: () => Need): Promise<Program> {
   let program = await findProgram(need)
   for (const installer of program ? [] : installersFor(need)) {
     if (!(await mayRun(installer, need))) continue
-    const release = await pWaitFor(() => {
-      const taken = tryLock(`${need.condaPrefix}.lock`)
+    const release = await pWaitFor(async () => {
+      const taken = await tryLock(`${need.condaPrefix}.lock`)
       return taken ? pWaitFor.resolveWith(taken) : false
     })
     if (!(await findProgram(currentNeed()))) await install(installer, need)

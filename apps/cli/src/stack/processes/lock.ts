@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, readlinkSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
-import { identify, isAlive, type ProcessId, processIdSchema } from './identity'
+import { identitySchema, type ProcessIdentity } from '@paceline/worker/processes'
+import { identify, isRunning } from './identity'
 
 // A lock is a folder of numbered symbolic links that each name a process; the highest holds it while it lives.
 // Taking over from the dead means creating the next number, which only one of several rivals can do.
@@ -8,26 +9,22 @@ import { identify, isAlive, type ProcessId, processIdSchema } from './identity'
 const turnsIn = (dir: string): number[] => readdirSync(dir).map(Number).filter(Number.isInteger)
 const lastTurn = (dir: string): number => Math.max(0, ...turnsIn(dir))
 
-function holderOfTurn(dir: string, turn: number): ProcessId | null {
-  const id = processIdSchema.parse(JSON.parse(readlinkSync(join(dir, String(turn)))))
-  return isAlive(id) ? id : null
-}
-
-export function lockHolder(dir: string): ProcessId | null {
+/** The process that took the lock last, if it has not released it. It may have died. */
+export function lastHolder(dir: string): ProcessIdentity | null {
   try {
-    return holderOfTurn(dir, lastTurn(dir))
+    return identitySchema.parse(JSON.parse(readlinkSync(join(dir, String(lastTurn(dir))))))
   } catch {
     return null
   }
 }
 
 /** Gives the function that releases the lock, or null if another process holds it. Death releases it too. */
-export function tryLock(dir: string): (() => void) | null {
+export async function tryLock(dir: string): Promise<(() => void) | null> {
   mkdirSync(dir, { recursive: true, mode: 0o700 })
   const turn = lastTurn(dir) + 1
-  if (lockHolder(dir)) return null
+  if (await isRunning(lastHolder(dir))) return null
   try {
-    symlinkSync(JSON.stringify(identify(process.pid)), join(dir, String(turn)))
+    symlinkSync(JSON.stringify(await identify(process.pid)), join(dir, String(turn)))
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'EEXIST') return null
     throw error

@@ -1,10 +1,11 @@
 import { spawn } from 'node:child_process'
-import { appendFileSync, closeSync, openSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { appendFileSync, closeSync, openSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
+import { identitySchema, type ProcessIdentity } from '@paceline/worker/processes'
 import pWaitFor from 'p-wait-for'
 import { CliError } from '../../cli-error'
-import { type Home, logFileOf, readRecord } from '../home'
-import { endProcess, identify, isAlive, type ProcessId, processIdSchema } from './identity'
+import { type Home, logFileOf, readRecord, writePrivateFile } from '../home'
+import { endProcess, identify, isRunning } from './identity'
 
 /** In stopping order. On SIGTERM Postgres would wait for its clients to leave. */
 const STOP_SIGNALS = { worker: 'SIGTERM', web: 'SIGTERM', redis: 'SIGTERM', postgres: 'SIGINT' } as const
@@ -31,8 +32,8 @@ export interface Stoppable {
 
 const recordFileOf = (home: Home, name: PartName): string => join(home.runDir, `${name}.json`)
 
-export function recordedProcess(home: Home, name: PartName): ProcessId | null {
-  return readRecord(recordFileOf(home, name), processIdSchema)
+export function recordedProcess(home: Home, name: PartName): ProcessIdentity | null {
+  return readRecord(recordFileOf(home, name), identitySchema)
 }
 
 async function endRecorded(home: Home, name: PartName): Promise<void> {
@@ -44,9 +45,9 @@ async function endRecorded(home: Home, name: PartName): Promise<void> {
 /** Ends the parts that a killed stack left behind, and says if there were any. The caller holds the home's lock. */
 export async function endLeftovers(home: Home): Promise<boolean> {
   const names = Object.keys(STOP_SIGNALS) as PartName[]
-  const anyAlive = names.flatMap((name) => recordedProcess(home, name) ?? []).some(isAlive)
+  const running = await Promise.all(names.map((name) => isRunning(recordedProcess(home, name))))
   for (const name of names) await endRecorded(home, name)
-  return anyAlive
+  return running.includes(true)
 }
 
 /** Opens a log for appending. A full one is first moved aside, over the one before it. */
@@ -63,6 +64,7 @@ export async function startPart(home: Home, spec: PartSpec, signal?: AbortSignal
   let quickDeaths = 0
   let stopping = false
   let lastExitCode: number | null = null
+  let recorded = Promise.resolve()
   let restart: NodeJS.Timeout | undefined
 
   function launch(): void {
@@ -71,7 +73,8 @@ export async function startPart(home: Home, spec: PartSpec, signal?: AbortSignal
     // Detached, so that Ctrl-C reaches only this process, which stops the parts in order.
     const child = spawn(program, args, { cwd: home.dir, env: spec.env, detached: true, stdio: ['ignore', log, log] })
     closeSync(log)
-    if (child.pid) writeFileSync(recordFileOf(home, spec.name), JSON.stringify(identify(child.pid)))
+    if (child.pid)
+      recorded = identify(child.pid).then((id) => writePrivateFile(recordFileOf(home, spec.name), JSON.stringify(id)))
     child.on('error', (error) => appendFileSync(logFile, `${error.message}\n`))
     child.on('close', (exitCode) => {
       lastExitCode = exitCode
@@ -83,6 +86,7 @@ export async function startPart(home: Home, spec: PartSpec, signal?: AbortSignal
   async function stop(): Promise<void> {
     stopping = true
     clearTimeout(restart)
+    await recorded
     await endRecorded(home, spec.name)
   }
 
