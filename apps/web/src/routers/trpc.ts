@@ -1,3 +1,4 @@
+import { unescape as unescapeUrl } from 'node:querystring'
 import { type Caller, type Engine, isRefused, type Refused } from '@paceline/engine/server'
 import { initTRPC, TRPCError } from '@trpc/server'
 import type { OpenApiMeta, OpenApiMethod } from 'trpc-to-openapi'
@@ -6,6 +7,7 @@ import { ZodError } from 'zod'
 export interface Context {
   engine: Engine
   caller: Caller | null
+  isRest: boolean
   idempotencyKey: string | null
 }
 
@@ -35,18 +37,34 @@ function describeIssues({ issues }: ZodError): string {
   return [...new Set(sentences)].slice(0, LISTED_ISSUES).join(' ')
 }
 
+/** The REST adapter hands over the parts of a path as they were sent, and a name may hold a colon or a space. */
+function decodePathParameters(input: unknown, route: string): unknown {
+  if (typeof input !== 'object' || input === null) return input
+  const fields = Object.entries(input).map(([name, value]) => [
+    name,
+    route.includes(`{${name}}`) ? unescapeUrl(value) : value,
+  ])
+  return Object.fromEntries(fields)
+}
+
 export const router = trpc.router
 
 /** The only kind of procedure: none answers without a sign-in. */
-export const procedure = trpc.procedure.use(async ({ ctx: { caller }, next }) => {
-  if (!caller)
-    throw new TRPCError({ code: 'UNAUTHORIZED', message: 'Not signed in. Run `paceline open` for a sign-in link.' })
-  const result = await next({ ctx: { caller } })
-  if (!result.ok && result.error.code === 'BAD_REQUEST' && result.error.cause instanceof ZodError) {
-    throw new TRPCError({ code: 'BAD_REQUEST', message: describeIssues(result.error.cause) })
-  }
-  return result
-})
+export const procedure = trpc.procedure
+  .use(async ({ ctx: { caller }, next }) => {
+    if (!caller)
+      throw new TRPCError({ code: 'UNAUTHORIZED', message: 'Not signed in. Run `paceline open` for a sign-in link.' })
+    const result = await next({ ctx: { caller } })
+    if (!result.ok && result.error.code === 'BAD_REQUEST' && result.error.cause instanceof ZodError) {
+      throw new TRPCError({ code: 'BAD_REQUEST', message: describeIssues(result.error.cause) })
+    }
+    return result
+  })
+  .use(({ ctx, meta, getRawInput, next }) =>
+    ctx.isRest
+      ? next({ getRawInput: async () => decodePathParameters(await getRawInput(), meta?.openapi?.path ?? '') })
+      : next(),
+  )
 
 export function rest(method: OpenApiMethod, path: `/${string}`, summary: string): OpenApiMeta {
   return { openapi: { method, path, summary } }

@@ -6,8 +6,13 @@ import { appRouter } from '../routers'
 import type { Context } from '../routers/trpc'
 import { getEngine } from './engine'
 
-async function contextOf({ headers }: Request): Promise<Context> {
-  return { engine: getEngine(), caller: await authenticate(headers), idempotencyKey: headers.get('idempotency-key') }
+async function contextOf({ headers }: Request, isRest: boolean): Promise<Context> {
+  return {
+    engine: getEngine(),
+    caller: await authenticate(headers),
+    isRest,
+    idempotencyKey: headers.get('idempotency-key'),
+  }
 }
 
 function onError({ error, path }: { error: TRPCError; path: string | undefined }): void {
@@ -19,7 +24,7 @@ export function handleTrpc(req: Request): Promise<Response> {
     endpoint: '/api/trpc',
     req,
     router: appRouter,
-    createContext: () => contextOf(req),
+    createContext: () => contextOf(req, false),
     onError,
     allowMethodOverride: true,
   })
@@ -31,7 +36,7 @@ export function handleRest(req: Request): Promise<Response> {
     endpoint: '/api/v1',
     req,
     router: appRouter,
-    createContext: () => contextOf(req),
+    createContext: () => contextOf(req, true),
     onError,
   })
 }

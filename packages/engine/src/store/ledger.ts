@@ -1,16 +1,20 @@
 import { expectedMinutes } from '../quota/expected-minutes'
 import { MINUTE_MS } from '../text/duration'
 import type { StepSpec } from '../workflow/step'
+import type { Verdict } from '../workflow/verdict'
 import type { Queries, Tx } from './database'
 
 const RECENT_ENTRIES = 50
+
+/** An attempt that stalled, or was refused or cut short, says nothing of how long such work takes. */
+const FINISHED: Verdict['outcome'][] = ['passed', 'not-produced', 'failed-evidence', 'permission']
 
 async function recentMinutes(
   db: Queries,
   where: Pick<StepSpec, 'lane' | 'effort'> & { poolId?: string },
 ): Promise<number[]> {
   const rows = await db.ledgerEntry.findMany({
-    where: { ...where, activeMinutes: { gt: 0 }, outcome: { not: 'stalled' } },
+    where: { ...where, activeMinutes: { gt: 0 }, outcome: { in: FINISHED } },
     orderBy: { endedAt: 'desc' },
     take: RECENT_ENTRIES,
     select: { activeMinutes: true },
