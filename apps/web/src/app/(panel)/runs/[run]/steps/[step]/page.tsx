@@ -1,0 +1,1 @@
+export { StepPage as default } from '@/components/step/step-page'

@@ -1,0 +1,127 @@
+import { formatDuration } from '@paceline/engine/rules'
+import { useMutation } from '@tanstack/react-query'
+import { CheckCheck } from 'lucide-react'
+import Link from 'next/link'
+import type { ReactNode } from 'react'
+import { api } from '@/client/api'
+import type { Assignment, Overview } from '@/client/views'
+import { PoolName } from '../pools/pool-name'
+import { RunRow, RunRowLayout } from '../runs/run-row'
+import { StatusState } from '../runs/status'
+import { describeProgress } from '../step/attempt-words'
+import { Button } from '../ui/button'
+import { ErrorNotice } from '../ui/loaded'
+import { Empty, Panel } from '../ui/panel'
+import { Elapsed, Time } from '../ui/time'
+
+function AssignmentRow({ assignment }: { assignment: Assignment }): ReactNode {
+  const { pool, startedAt, expectedMinutes, warnings } = assignment
+  const time = (
+    <>
+      <Elapsed since={startedAt} />{' '}
+      <span className="text-muted md:block">of about {formatDuration(expectedMinutes * 60_000)}</span>
+    </>
+  )
+  return (
+    <RunRowLayout
+      run={assignment}
+      state={<StatusState status="running" />}
+      facts={<PoolName name={pool} />}
+      time={time}
+    >
+      <p className="text-muted">{describeProgress(assignment)}</p>
+      {warnings.length > 0 && <p className="text-warn">{warnings.join(' ')}</p>}
+    </RunRowLayout>
+  )
+}
+
+function RunRows({ list: { count, runs }, moreAt }: { list: Overview['ended']; moreAt: string }): ReactNode {
+  return (
+    <>
+      {runs.map((run) => (
+        <RunRow key={run.runId} run={run} />
+      ))}
+      {count > runs.length && (
+        <li className="px-4 py-2.5 text-muted">
+          <Link href={moreAt} className="link">
+            {count - runs.length} more in Runs
+          </Link>
+        </li>
+      )}
+    </>
+  )
+}
+
+export function UnderWay({ overview: { running, waiting } }: { overview: Overview }): ReactNode {
+  return (
+    <Panel
+      title="Under way"
+      note={
+        <span className="text-muted">
+          {running.length} running, {waiting.count} waiting
+        </span>
+      }
+    >
+      {running.length + waiting.count === 0 ? (
+        <Empty>
+          Nothing is running or waiting.{' '}
+          <Link href="/runs/new" className="link text-ink">
+            Start a run
+          </Link>
+          .
+        </Empty>
+      ) : (
+        <ul className="divide-y">
+          {running.map((assignment) => (
+            <AssignmentRow key={assignment.attemptId} assignment={assignment} />
+          ))}
+          <RunRows list={waiting} moreAt="/runs?status=waiting" />
+        </ul>
+      )}
+    </Panel>
+  )
+}
+
+export function Ended({ overview: { ended, asOf, seenAt } }: { overview: Overview }): ReactNode {
+  const markSeen = useMutation(api.overview.markSeen.mutationOptions())
+  const action = (
+    <Button variant="ghost" size="small" busy={markSeen.isPending} onClick={() => markSeen.mutate({ asOf })}>
+      <CheckCheck /> Mark as seen
+    </Button>
+  )
+  return (
+    <Panel
+      title="Ended since you last looked"
+      note={<span className="text-muted">{ended.count}</span>}
+      actions={ended.count > 0 && action}
+    >
+      {markSeen.error && (
+        <div className="p-4">
+          <ErrorNotice error={markSeen.error} />
+        </div>
+      )}
+      {ended.count === 0 ? (
+        <Empty>
+          Nothing has ended
+          {seenAt ? (
+            <>
+              {' '}
+              since <Time at={seenAt} />
+            </>
+          ) : (
+            ' yet'
+          )}
+          .{' '}
+          <Link href="/runs" className="link text-ink">
+            See all runs
+          </Link>
+          .
+        </Empty>
+      ) : (
+        <ul className="divide-y">
+          <RunRows list={ended} moreAt="/runs" />
+        </ul>
+      )}
+    </Panel>
+  )
+}

@@ -1,0 +1,89 @@
+import { useMutation, useQuery } from '@tanstack/react-query'
+import { RefreshCw } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { api } from '@/client/api'
+import type { Status } from '@/client/views'
+import { Button } from '../ui/button'
+import { Command } from '../ui/code'
+import { ErrorNotice, Loaded } from '../ui/loaded'
+import { Empty, Panel } from '../ui/panel'
+import { Sentence } from '../ui/sentence'
+import { State, Tag } from '../ui/state'
+
+type Install = Status['workers'][number]['providers'][number]
+
+const STATES: Record<Install['status'], ReactNode> = {
+  'signed-in': <State tone="good">Signed in</State>,
+  'signed-out': <State tone="warn">Signed out</State>,
+  'not-installed': <State tone="neutral">Not installed</State>,
+  broken: <State tone="bad">Not working</State>,
+}
+
+function InstallRow({ install, worker }: { install: Install; worker: string }): ReactNode {
+  const { provider, status, version, problem, installCommand, loginCommand } = install
+  const fixes = {
+    'signed-in': [],
+    'signed-out': [loginCommand],
+    'not-installed': [installCommand, loginCommand],
+    broken: [installCommand],
+  }
+  return (
+    <div className="space-y-2 px-4 py-3">
+      <div className="flex flex-wrap items-center gap-x-2">
+        <h3 className="font-medium">{provider}</h3>
+        {provider === 'echo' && <Tag>simulated</Tag>}
+        <span className="mr-auto text-xs text-muted">
+          {version} on {worker}
+        </span>
+        {STATES[status]}
+      </div>
+      {problem && (
+        <p className="text-muted">
+          <Sentence text={problem} />
+        </p>
+      )}
+      {fixes[status].map((command) => command && <Command key={command} text={command} />)}
+    </div>
+  )
+}
+
+/** Which CLIs were found and signed in, with the commands that mend the rest. */
+export function AgentClis(): ReactNode {
+  const status = useQuery(api.system.status.queryOptions())
+  const rescan = useMutation(api.system.rescan.mutationOptions())
+  const lookAgain = (
+    <Button variant="ghost" size="small" busy={rescan.isPending} onClick={() => rescan.mutate()}>
+      <RefreshCw /> Look again
+    </Button>
+  )
+  return (
+    <Panel
+      title="Agent CLIs"
+      note={status.data?.signInAdvice && <span className="text-muted">Sign in to at least one</span>}
+      actions={lookAgain}
+    >
+      {rescan.error && (
+        <div className="p-4">
+          <ErrorNotice error={rescan.error} />
+        </div>
+      )}
+      <Loaded query={status}>
+        {({ workers }) => {
+          const rows = workers.flatMap(({ name, providers }) =>
+            providers
+              // The simulated agent is nothing to install or sign in to.
+              .filter(({ provider, status }) => provider !== 'echo' || status === 'signed-in')
+              .map((install) => <InstallRow key={`${name} ${install.provider}`} install={install} worker={name} />),
+          )
+          return rows.length > 0 ? (
+            rows
+          ) : (
+            <Empty>
+              <Sentence text="No worker has reported a CLI yet. `paceline doctor` says why." />
+            </Empty>
+          )
+        }}
+      </Loaded>
+    </Panel>
+  )
+}

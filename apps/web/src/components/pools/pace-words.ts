@@ -1,0 +1,33 @@
+import { counted } from '@paceline/engine/rules'
+import type { Pool } from '../../client/views'
+
+/** Rounded down, as a window that shows 100% must really be full. */
+export function percent(value: number): string {
+  return `${Math.floor(value)}%`
+}
+
+export function signed(points: number): string {
+  return `${points > 0 ? '+' : points < 0 ? '−' : ''}${Math.abs(points).toFixed(1)}`
+}
+
+export function paceSentence({ windows, meter }: Pick<Pool, 'windows' | 'meter'>): string {
+  const pacing = windows.find(({ isPacing }) => isPacing)
+  if (!pacing) {
+    const cause = !meter.hasMeter
+      ? 'Unmetered'
+      : meter.readAt
+        ? 'Its meter reports no window to pace on'
+        : 'No reading yet'
+    return `${cause}, so the pick counts it as on pace.`
+  }
+  const { name, usedPct, elapsedPct } = pacing
+  if (usedPct >= 100) return `The ${name} quota is used up.`
+  if (elapsedPct === null) {
+    const cause = usedPct === 0 ? 'has not started' : 'has no reported reset'
+    return `The ${name} window ${cause}, so the pick counts it as on pace.`
+  }
+  const surplus = Math.floor(elapsedPct) - Math.floor(usedPct)
+  const points = counted(Math.abs(surplus), 'point')
+  const lead = surplus === 0 ? 'On pace' : surplus > 0 ? `${points} to spare` : `${points} over pace`
+  return `${lead}: ${percent(usedPct)} of the ${name} quota is used, with ${percent(elapsedPct)} of the window gone.`
+}

@@ -1,0 +1,59 @@
+import { Gauge, LayoutDashboard, List, Plus, Radio, Unplug } from 'lucide-react'
+import Link from 'next/link'
+import { usePathname } from 'next/navigation'
+import type { ReactNode } from 'react'
+import type { Connection } from '@/client/use-live-changes'
+import { State } from '../ui/state'
+import { Brand } from './brand'
+import { ThemeSwitch } from './theme-switch'
+
+const PAGES = [
+  { href: '/', label: 'Overview', Icon: LayoutDashboard },
+  { href: '/runs/new', label: 'New run', Icon: Plus },
+  { href: '/runs', label: 'Runs', Icon: List },
+  { href: '/pools', label: 'Pools', Icon: Gauge },
+]
+
+const CONNECTIONS: Record<Connection, ReactNode> = {
+  connecting: <State tone="neutral">Connecting</State>,
+  live: (
+    <State tone="neutral" icon={Radio}>
+      Live
+    </State>
+  ),
+  disconnected: (
+    <State tone="warn" icon={Unplug}>
+      Not live
+    </State>
+  ),
+}
+
+export function Sidebar({ connection, onLeave }: { connection: Connection; onLeave?: () => void }): ReactNode {
+  const path = usePathname()
+  const current = PAGES.find(({ href }) => path === href) ?? PAGES.find(({ href }) => path.startsWith(`${href}/`))
+  return (
+    <nav aria-label="Pages" className="flex h-full flex-col gap-4 overflow-y-auto p-3">
+      <div className="px-1.5 pt-2.5">
+        <Brand />
+      </div>
+      <ul className="flex-1 space-y-0.5">
+        {PAGES.map(({ href, label, Icon }) => (
+          <li key={href}>
+            <Link
+              href={href}
+              onClick={onLeave}
+              aria-current={href === current?.href ? 'page' : undefined}
+              className="flex h-10 items-center gap-3 rounded-md px-2.5 font-medium text-muted hover:bg-wash hover:text-ink aria-[current]:bg-line/70 aria-[current]:text-ink md:h-8"
+            >
+              <Icon /> {label}
+            </Link>
+          </li>
+        ))}
+      </ul>
+      <div className="flex items-center justify-between pl-2.5 text-xs">
+        {CONNECTIONS[connection]}
+        <ThemeSwitch />
+      </div>
+    </nav>
+  )
+}

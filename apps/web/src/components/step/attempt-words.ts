@@ -1,0 +1,22 @@
+import type { FollowUp } from '@paceline/engine/rules'
+import type { Attempt } from '../../client/views'
+
+export const FOLLOW_UPS: Record<FollowUp, string> = {
+  'retry-same-pool': 'A retry followed on the same pool, with this failure attached.',
+  'retry-other-pool': 'A retry followed, on another pool if one could take it.',
+  'back-off': 'Another try followed on the same pool, after a short wait. It spent no retry.',
+  none: 'No retry followed by itself.',
+}
+
+/** What an attempt in flight is doing. */
+export function describeProgress({ status, phase }: Pick<Attempt, 'status' | 'phase'>): string {
+  if (status === 'unreachable') return 'Its worker has gone silent. The agent may still be working.'
+  if (phase === 'agent') return 'The agent is working.'
+  if (phase === 'checks') return 'The agent has finished, and its work is being checked.'
+  return phase === 'ended' ? 'The verdict is on its way.' : 'The agent is starting.'
+}
+
+/** As a person would type it in a shell. */
+export function commandLine(argv: string[]): string {
+  return argv.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)).join(' ')
+}

@@ -1,0 +1,90 @@
+import { formatDuration, type Usage } from '@paceline/engine/rules'
+import type { ReactNode } from 'react'
+import { setSearchParams } from '@/client/search-params'
+import type { Attempt, Run, Step } from '@/client/views'
+import { formatBytes } from '../new-run/attachments'
+import { PoolName } from '../pools/pool-name'
+import { Button } from '../ui/button'
+import { Empty, Facts, Panel } from '../ui/panel'
+import { Sentence } from '../ui/sentence'
+import { Tag } from '../ui/state'
+import { Elapsed, Time } from '../ui/time'
+
+const NOT_REPORTED = <span className="text-muted">not reported</span>
+const dollars = new Intl.NumberFormat('en-US', { style: 'currency', currency: 'USD', maximumFractionDigits: 4 })
+
+function UsageFacts({ usage }: { usage: Usage }): ReactNode {
+  const tokens = (count: number | null): ReactNode => count?.toLocaleString() ?? NOT_REPORTED
+  return (
+    <Facts
+      rows={{
+        Input: tokens(usage.inputTokens),
+        'Cache read': tokens(usage.cacheReadTokens),
+        'Cache write': tokens(usage.cacheWriteTokens),
+        Output: tokens(usage.outputTokens),
+        'Of it, reasoning': usage.reasoningTokens?.toLocaleString(),
+        Cost: usage.costUsd === null ? NOT_REPORTED : `${dollars.format(usage.costUsd)} at API prices`,
+      }}
+    />
+  )
+}
+
+function attemptRows(attempt: Attempt): Record<string, ReactNode> {
+  const { pool, simulated, model, worker, startedAt, endedAt, activeMs, outcome, exitCode, sessionId } = attempt
+  return {
+    Pool: pool && <PoolName name={pool} simulated={simulated} />,
+    Model: model ?? <span className="text-muted">the CLI's default</span>,
+    Worker: worker,
+    Started: startedAt && <Time at={startedAt} />,
+    Ended: endedAt && <Time at={endedAt} />,
+    'Running for': !outcome && startedAt && <Elapsed since={startedAt} />,
+    'Agent time': outcome && activeMs > 0 && (activeMs < 1000 ? 'under 1 s' : formatDuration(activeMs)),
+    'Exit code': exitCode,
+    Session: sessionId && <code className="text-xs">{sessionId}</code>,
+  }
+}
+
+export function StepFacts({ run, step, attempt }: { run: Run; step: Step; attempt: Attempt | undefined }): ReactNode {
+  const workspace = attempt?.workspace ?? run.workspace
+  const compare = (
+    <Button variant="ghost" size="small" onClick={() => setSearchParams({ tab: 'candidates' })}>
+      Compare pools
+    </Button>
+  )
+  return (
+    <>
+      {attempt && (
+        <Panel title="Why this pool" actions={compare}>
+          <p className="px-4 py-3">
+            <Sentence text={attempt.routeWhy} />
+          </p>
+        </Panel>
+      )}
+      <Panel
+        title="Details"
+        note={
+          attempt && (
+            <span className="text-muted">
+              Attempt {attempt.number} of {step.attempts.length}
+            </span>
+          )
+        }
+      >
+        {attempt && <Facts rows={attemptRows(attempt)} />}
+        <Facts
+          rows={{
+            Lane: `${step.lane}, ${step.effort} effort`,
+            'Time-out': step.timeoutSec && formatDuration(step.timeoutSec * 1000),
+            Workspace: workspace && <code className="text-xs">{workspace}</code>,
+            Attachments: run.attachments.map(({ name, size }) => `${name} (${formatBytes(size)})`).join(', '),
+          }}
+        />
+      </Panel>
+      {attempt?.outcome && (
+        <Panel title="Tokens and cost" note={attempt.simulated && <Tag>simulated</Tag>}>
+          {attempt.usage ? <UsageFacts usage={attempt.usage} /> : <Empty>The CLI reported none.</Empty>}
+        </Panel>
+      )}
+    </>
+  )
+}
