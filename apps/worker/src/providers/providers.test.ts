@@ -11,6 +11,18 @@ test.each(providers)('$name fails a run with no final event, even on exit 0, and
   expect(outcome).toMatchObject({ kind: 'process', message: expect.stringMatching(/code 0 .*: Error: bad config$/) })
 })
 
+test('claude-code makes no pool of a subscription whose token would go to a gateway', async () => {
+  const claude = `echo '{"loggedIn": true, "authMethod": "claude.ai"}'`
+  const detect = (ANTHROPIC_BASE_URL: string) =>
+    claudeCode.detect(contextWith({ claude }, { ANTHROPIC_BASE_URL, ANTHROPIC_AUTH_TOKEN: 'k' }))
+  expect(await detect('https://gateway.invalid')).toMatchObject({
+    status: 'broken',
+    logins: [],
+    problem: expect.stringContaining('gateway.invalid'),
+  })
+  expect((await detect('http://127.0.0.1:1')).status).toBe('signed-in')
+})
+
 describe.each([
   { provider: claudeCode, program: 'claude', keys: { ANTHROPIC_API_KEY: 'k', ANTHROPIC_AUTH_TOKEN: 'k' } },
   { provider: codex, program: 'codex', keys: { CODEX_API_KEY: 'k', OPENAI_API_KEY: 'k' } },

@@ -57,6 +57,8 @@ export async function rescanWorkers(engine: Engine, { userId }: Caller): Promise
 export function signInAdvice(workers: WorkerView[]): string | null {
   const installs = workers.flatMap(({ providers }) => providers)
   if (installs.some(({ status }) => status === 'signed-in')) return null
+  const broken = installs.find(({ problem }) => problem !== null)
+  if (broken) return `No agent CLI can be used. ${broken.provider}: ${broken.problem}`
   const logins = installs.flatMap(({ status, loginCommand }) =>
     status === 'signed-out' && loginCommand ? `run \`${loginCommand}\`` : [],
   )
