@@ -47,7 +47,8 @@ async function set(pool: string, flags: SetFlags): Promise<void> {
 
 async function assignments(flags: JsonFlag): Promise<void> {
   const api = await connect()
-  report(flags, await api.pools.assignments.query(), (answer) => describeAssignments(answer.assignments))
+  const [inFlight, { pools }] = await Promise.all([api.pools.assignments.query(), api.pools.list.query()])
+  report(flags, inFlight, (answer) => describeAssignments(answer.assignments, pools))
 }
 
 export function addPoolCommands(program: Command): void {

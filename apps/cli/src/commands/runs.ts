@@ -2,7 +2,7 @@ import { type RunStatus, runStatusSchema } from '@paceline/engine/rules'
 import type { Command } from 'commander'
 import { apiOf, browserUrlOf, connect, requireServer } from '../api'
 import { oneOf, pastTime, wholeNumber } from '../input/values'
-import { type JsonFlag, report } from '../terminal/output'
+import { type JsonFlag, printJson, report } from '../terminal/output'
 import { describeResult, describeRun, describeRunList } from '../views/runs'
 import { defineCommand, defineGroup } from './define'
 
@@ -29,7 +29,7 @@ async function result(run: string, flags: JsonFlag & { summary?: true }): Promis
   const server = await requireServer()
   const whole = await apiOf(server).runs.result.query({ run })
   const { output, checks, candidates, forecast, usage, ...brief } = whole
-  if (flags.summary && flags.json) report(flags, brief, String)
+  if (flags.summary && flags.json) printJson(brief)
   else report(flags, whole, (found) => describeResult(found, browserUrlOf(server), flags))
 }
 

@@ -2,7 +2,7 @@ import { counted } from '@paceline/engine/rules'
 import type { Command } from 'commander'
 import { apiOf, asCliError, browserUrlOf, requireServer } from '../api'
 import { openOnDesktop } from '../stack/sign-in'
-import { type JsonFlag, report, sections } from '../terminal/output'
+import { type JsonFlag, printJson, report, sections } from '../terminal/output'
 import { facts, grid } from '../terminal/table'
 import { describeDecisions } from '../views/runs'
 import { state } from '../views/state'
@@ -39,7 +39,7 @@ async function status(flags: JsonFlag): Promise<void> {
   const isReady = await reportStatus(flags).catch((error: unknown) => {
     const failure = asCliError(error)
     if (failure.exitCode === 2 || !flags.json) throw failure
-    report(flags, { ok: false, ready: false, error: failure.message }, String)
+    printJson({ ok: false, ready: false, error: failure.message })
     return false
   })
   process.exitCode = isReady ? 0 : 1

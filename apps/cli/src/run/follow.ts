@@ -8,7 +8,7 @@ import { poolLabel } from '../views/state'
 import type { PatientApi } from './patient-api'
 
 const ACTIVITY_WAIT_SEC = 1
-const QUIET_WAIT_SEC = 15
+const QUIET_WAIT_SEC = 5
 const ACTIVITY_CHARACTERS = 160
 const LONGEST_TIMER_MS = 2 ** 31 - 1
 /** An attempt's last output travels apart from its verdict, and may come a moment after it. */

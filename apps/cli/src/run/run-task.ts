@@ -57,6 +57,7 @@ export async function runTask(
 
   let whereToLook = 'paceline runs list'
   const interrupted = firstInterrupt(() => {
+    process.removeAllListeners('SIGINT')
     reportFailure(flags, new CliError(`Left before the run had stopped. To see how it stands: ${whereToLook}`))
     void flushAndExit()
   }).then(() => note('Cancelling. Press Ctrl-C again to leave without waiting.', 'yellow'))
@@ -73,6 +74,8 @@ export async function runTask(
     )
   })
   const result = await api.read((client) => client.runs.result.query({ run: shortId }))
+  // From here a Ctrl-C is for the printing, which a slow reader can hold up.
+  process.removeAllListeners('SIGINT')
   const browserUrl = browserUrlOf(api.server)
   if (!flags.json) note('')
   report(flags, result, (shown) => describeResult(shown, browserUrl))

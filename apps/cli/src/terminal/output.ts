@@ -10,7 +10,7 @@ type Colors = ReturnType<typeof createColors>
 const colorsFor = (stream: NodeJS.WriteStream): Colors => createColors(stream.isTTY === true && stream.hasColors())
 
 export const color: Colors = colorsFor(process.stdout)
-export const progressColor: Colors = colorsFor(process.stderr)
+const progressColor = colorsFor(process.stderr)
 
 /** Text that others wrote, with nothing left in it that could drive a terminal or reorder a line. */
 export function plain(text: string): string {

@@ -3,7 +3,7 @@ import type { Answer, Api } from '../api'
 import { color, lines, sections } from '../terminal/output'
 import { table, UNKNOWN } from '../terminal/table'
 import { localTime, relativeTime } from '../terminal/time'
-import { state } from './state'
+import { poolLabel, state } from './state'
 
 export type Pool = Answer<Api['pools']['list']>['pools'][number]
 type Assignment = Answer<Api['pools']['assignments']>['assignments'][number]
@@ -54,11 +54,11 @@ export function describePools(pools: Pool[]): string {
   )
 }
 
-export function describeAssignments(assignments: Assignment[]): string {
+export function describeAssignments(assignments: Assignment[], pools: Pool[]): string {
   if (assignments.length === 0) return 'No attempt is in flight.'
   return sections(
     table(assignments, {
-      POOL: ({ pool }) => pool,
+      POOL: ({ pool }) => poolLabel(pool, pools.find(({ name }) => name === pool)?.billing === 'simulated'),
       RUN: ({ shortId }) => shortId,
       STEP: ({ step }) => step,
       STATE: ({ status, phase }) => (status === 'running' && phase === 'checks' ? 'checking' : status),

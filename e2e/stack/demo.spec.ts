@@ -1,0 +1,72 @@
+import { expect, test } from '@playwright/test'
+import { type Stack, startStack } from '../support/stack'
+
+const LONG_RUN = "Draft the shop's manual, one page for each topic"
+
+test.describe.configure({ mode: 'serial' })
+
+let stack: Stack
+
+const listRuns = async () => (await stack.rest('/runs')).runs
+const unfinished = async () => (await listRuns()).filter(({ endedAt }) => !endedAt)
+
+test.beforeAll(async () => {
+  stack = await startStack({ demo: true })
+})
+test.afterAll(async () => {
+  for (const { runId } of await unfinished()) await stack.cli(['workflow', 'cancel', runId])
+  await expect.poll(unfinished).toEqual([])
+  await stack.stop()
+})
+
+test('its runs show each kind of verdict, and one keeps streaming', async () => {
+  await expect.poll(unfinished, { timeout: 120_000 }).toMatchObject([{ goal: LONG_RUN, status: 'running' }])
+  const runs = await Promise.all((await listRuns()).reverse().map(({ runId }) => stack.rest(`/runs/${runId}`)))
+  const steps = runs.map(({ steps: [step] }) => step)
+  expect(steps.map(({ proof, attempts }) => [proof, ...attempts.map(({ outcome }) => outcome)])).toEqual([
+    ['proven by command', 'passed'],
+    ['proven by command', 'failed-evidence', 'passed'],
+    [null, 'not-produced', 'not-produced'],
+    ['finished · unproven', 'provider', 'passed'],
+    ['finished · unproven', 'passed'],
+    [null, null],
+  ])
+  expect(new Set(steps[3].attempts.map(({ pool }) => pool)).size).toBe(2)
+
+  const transcript = `/attempts/${steps[5].attempts[0].id}/transcript`
+  const { cursor } = await stack.rest(transcript)
+  await expect.poll(async () => (await stack.rest(transcript)).cursor).toBeGreaterThan(cursor)
+})
+
+test('its three simulated pools are in telling states, with a past and meters that move', async () => {
+  const [north, south, west, ...others] = (await stack.rest('/pools/refresh', {})).pools
+  expect(others).toEqual([])
+  expect([north, south, west].map(({ billing }) => billing)).toEqual(['simulated', 'simulated', 'simulated'])
+  expect(north.surplus).toBeGreaterThan(30)
+  expect(south.surplus).toBeLessThan(-15)
+  expect(west.fiveHourPct).toBeGreaterThan(80)
+  expect(north.windows[0].usedPct).toBeGreaterThan(14)
+  expect((await stack.rest('/pools/echo:west/ledger')).entries).toHaveLength(20)
+  const { workers } = await stack.rest('/status')
+  expect(workers[0].providers.map(({ provider }) => provider)).toEqual(['echo'])
+})
+
+test("a visitor's own task passes, and says that it is simulated", async () => {
+  const task = ['--lane', 'build', '--project', 'sample-shop', '--check', 'node --test', 'Add a wish list']
+  const { exitCode, stdout, stderr } = await stack.cli(['run', ...task])
+  expect(stderr).toContain('This is the demo')
+  expect(stdout).toMatch(/simulated.*proven by command/s)
+  expect(exitCode).toBe(0)
+})
+
+test('a second start adds nothing, and brings back nothing that was deleted', async () => {
+  const state = async () => [
+    (await listRuns()).map(({ runId }) => runId),
+    (await stack.rest('/pools/echo:west/ledger?limit=200')).entries.length,
+  ]
+  expect((await stack.cli(['runs', 'delete', (await listRuns()).at(-1).runId])).exitCode).toBe(0)
+  const before = await state()
+  await stack.cli(['down'])
+  await stack.up()
+  expect(await state()).toEqual(before)
+})
