@@ -3,6 +3,7 @@ import { counted } from '../text/wording'
 import type { Candidate } from './candidate'
 import type { Obstacle } from './eligibility'
 import type { Contender } from './narrowing'
+import type { RetryRoute } from './pool'
 
 const REASONS_IN_A_SENTENCE = 3
 
@@ -20,7 +21,15 @@ function describePace({ pool, standing: { pace } }: Contender): string {
   return `${used} with ${Math.round(pace.elapsedPct)}% of the window gone${inflight}`
 }
 
-export function explainPick(winner: Contender, candidates: Candidate[], caveats: string[]): string {
+export function explainPick(
+  winner: Contender,
+  candidates: Candidate[],
+  caveats: string[],
+  retry: RetryRoute | null,
+): string {
+  if (retry?.mode === 'same' && retry.poolId === winner.pool.id) {
+    return `${winner.pool.name} made the last attempt, and this retry stays on its pool (${describePace(winner)}).`
+  }
   const rivals = candidates.filter(({ droppedBy }) => droppedBy === 'best-score')
   const others = candidates.filter(({ picked, droppedBy }) => !picked && droppedBy !== 'best-score')
   const isTie = rivals.some(({ reason }) => reason?.startsWith('ties'))

@@ -92,7 +92,7 @@ export function pick(pools: SeatedPool[], request: PickRequest, now: Date, setti
     outcome: 'picked',
     pool: winner.pool,
     seat: winner.seat,
-    why: explainPick(winner, candidates, caveats),
+    why: explainPick(winner, candidates, caveats, request.retry),
     candidates,
   }
 }
