@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from '@playwright/test'
+import pg from 'pg'
 import { type Stack, startStack } from '../support/stack'
 
 let stack: Stack
@@ -21,9 +22,8 @@ test('signed out, only the health check and the sign-in page answer', async ({ r
     const response = await request.get(stack.url + page, noRedirects)
     expect([page, response.status(), response.headers().location]).toEqual([page, 307, '/sign-in'])
   }
-  const routes = Object.keys((await stack.rest('/openapi.json')).paths).map((path) => `/api/v1${path}`)
-  expect(routes).toContain('/api/v1/pools')
-  for (const route of [...routes, '/api/v1/openapi.json', '/api/trpc/pools.list']) {
+  const restRoutes = ['pools', 'runs', 'projects', 'status', 'sign-in-links', 'no-such-route']
+  for (const route of [...restRoutes.map((name) => `/api/v1/${name}`), '/api/trpc/system.changes']) {
     for (const method of ['GET', 'POST']) {
       for (const headers of [{}, bearer('pl_wrong')]) {
         expect((await request.fetch(stack.url + route, { method, headers })).status(), route).toBe(401)
@@ -48,6 +48,32 @@ test('a sign-in link works once, and the cookie lasts 30 days', async ({ request
   const second = await request.get(link, noRedirects)
   expect(second.headers()['set-cookie']).toBeUndefined()
   expect(second.headers().location).toContain('/sign-in?error=')
+})
+
+test('a sign-in link is stored hashed, and is no use once it has expired', async ({ request }) => {
+  const link = await stack.signInLink()
+  const database = new pg.Client({
+    host: '127.0.0.1',
+    port: Number(readFileSync(join(stack.home.dir, 'postgres/postmaster.pid'), 'utf8').split('\n')[3]),
+    user: 'paceline',
+    password: readFileSync(join(stack.home.secretsDir, 'postgres-password'), 'utf8'),
+  })
+  await database.connect()
+  const { rows } = await database
+    .query(`UPDATE "Verification" SET "expiresAt" = "expiresAt" - interval '15 minutes' RETURNING *`)
+    .finally(() => database.end())
+  expect(rows).not.toEqual([])
+  expect(JSON.stringify(rows)).not.toContain(new URL(link).searchParams.get('token'))
+  expect((await request.get(link, noRedirects)).headers().location).toContain('/sign-in?error=')
+})
+
+test('an open live stream does not keep the web app from stopping', async () => {
+  const stream = await fetch(`${stack.url}/api/trpc/system.changes`, { headers: bearer() })
+  expect(stream.headers.get('content-type')).toContain('text/event-stream')
+  const ended = stream.text().catch(() => '')
+  process.kill(stack.pidOf('web'), 'SIGTERM')
+  await ended
+  await expect(() => stack.rest('/status')).toPass()
 })
 
 test('a strange Host or Origin is refused even when signed in, with the fix', async ({ request }) => {
