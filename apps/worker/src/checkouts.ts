@@ -1,4 +1,4 @@
-import { realpathSync, statSync } from 'node:fs'
+import { existsSync, realpathSync, statSync } from 'node:fs'
 import { isAbsolute, join, resolve } from 'node:path'
 import type { CheckoutInfo } from '@paceline/engine/protocol'
 import { z } from 'zod'
@@ -32,6 +32,11 @@ export class Checkouts {
     const path = this.expand(typed)
     const real = statSync(path, { throwIfNoEntry: false }) ? realpathSync.native(path) : path
     this.save([...this.paths].filter((known) => known !== path && known !== real))
+  }
+
+  /** Those that are still there. */
+  get existing(): string[] {
+    return [...this.paths].filter((path) => existsSync(path))
   }
 
   /** The workspace with its links resolved, if that is a checkout. */

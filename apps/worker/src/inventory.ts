@@ -29,16 +29,23 @@ export class Inventory {
     return this.queued
   }
 
-  /** Waits for the first look. Throws, naming the fix, if there is no such login. */
+  /** Waits for the first look, and looks again before it gives up. Throws, naming the fix, if there is no such login. */
   async findLogin(name: string, providerName?: string): Promise<FoundLogin> {
     await (this.first ?? this.take())
+    if (!this.knownLogin(name, providerName)) await this.take()
+    const found = this.knownLogin(name, providerName)
+    if (found) return found
+    const install = this.installs.find(({ provider }) => provider === (providerName ?? name.split(':')[0]))
+    throw new Error(`This worker has no login named ${name}. ${advice(install)}`)
+  }
+
+  private knownLogin(name: string, providerName?: string): FoundLogin | null {
     for (const configured of this.configured) {
       if (providerName && configured.provider.name !== providerName) continue
       const login = this.logins.get(configured.provider.name)?.find((candidate) => candidate.name === name)
       if (login) return { ...configured, login }
     }
-    const install = this.installs.find(({ provider }) => provider === (providerName ?? name.split(':')[0]))
-    throw new Error(`This worker has no login named ${name}. ${advice(install)}`)
+    return null
   }
 }
 

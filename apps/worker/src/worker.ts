@@ -104,13 +104,16 @@ export async function startWorker(options: WorkerOptions): Promise<WorkerHandle>
     // News must not be swallowed by an older report that is still queued.
     reports.send(() => report, installs === lastInstalls ? 'inventory' : undefined)
     lastInstalls = installs
-    return report.installs.some(({ logins }) => logins.length > 0) ? timing.inventoryMs : timing.inventoryWithoutLoginMs
+    const isWell =
+      report.installs.some(({ logins }) => logins.length > 0) && report.installs.every(({ problem }) => !problem)
+    return isWell ? timing.inventoryMs : timing.inventoryWithoutLoginMs
   })
 
   attempts.adopt()
   void repeat(() => {
-    const diskNearlyFull = freeDiskMb(home) < minFreeDiskMb
-    reports.send(() => ({ type: 'heartbeat', slots, diskNearlyFull, attempts: attempts.unconfirmed() }), 'heartbeat')
+    const isNearlyFull = (path: string): boolean => freeDiskMb(path) < minFreeDiskMb
+    const disks = { diskNearlyFull: isNearlyFull(home), fullCheckouts: checkouts.existing.filter(isNearlyFull) }
+    reports.send(() => ({ type: 'heartbeat', slots, ...disks, attempts: attempts.unconfirmed() }), 'heartbeat')
     updateAwake()
     return timing.heartbeatMs
   })

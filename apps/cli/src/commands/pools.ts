@@ -31,17 +31,19 @@ interface SetFlags extends JsonFlag {
   enabled?: boolean
   paidUse?: boolean
   maxConcurrency?: number | 'default'
+  paceOn?: string
 }
 
 async function set(pool: string, flags: SetFlags): Promise<void> {
-  const { enabled, paidUse: allowPaidUse, maxConcurrency: cap } = flags
-  if ((enabled ?? allowPaidUse ?? cap) === undefined)
-    throw new CliError('Say what to set: --enabled, --paid-use or --max-concurrency.', 2)
+  const { enabled, paidUse: allowPaidUse, maxConcurrency: cap, paceOn } = flags
+  if ((enabled ?? allowPaidUse ?? cap ?? paceOn) === undefined)
+    throw new CliError('Say what to set: --enabled, --paid-use, --max-concurrency or --pace-on.', 2)
   const api = await connect()
   const maxConcurrency = cap === 'default' ? null : cap
-  report(flags, await api.pools.update.mutate({ pool, enabled, allowPaidUse, maxConcurrency }), (changed) => {
+  const pacesOn = paceOn?.toLowerCase() === 'default' ? null : paceOn
+  report(flags, await api.pools.update.mutate({ pool, enabled, allowPaidUse, maxConcurrency, pacesOn }), (changed) => {
     const paid = changed.allowPaidUse ? 'may draw' : 'never draws'
-    return `${changed.name} is ${changed.enabled ? 'on' : 'off'}, runs ${changed.slots} at a time, and ${paid} on paid credits.`
+    return `${changed.name} is ${changed.enabled ? 'on' : 'off'}, runs ${changed.slots} at a time, and ${paid} on paid credits.${changed.pacesOn ? ` It paces on its ${changed.pacesOn} window.` : ''}`
   })
 }
 
@@ -85,6 +87,7 @@ export function addPoolCommands(program: Command): void {
     .option('--max-concurrency <n|default>', 'the most attempts at once', (text) =>
       text.toLowerCase() === 'default' ? 'default' : wholeNumber(1, 64)(text),
     )
+    .option('--pace-on <window|default>', 'the window to pace it on, such as monthly (default: weekly, else monthly)')
     .action(set)
   defineCommand(program, 'assignments', { summary: 'list the attempts in flight', example: 'assignments' }).action(
     assignments,

@@ -45,13 +45,14 @@ export async function followAgent(watch: AgentWatch): Promise<{ facts: AttemptFa
   const exit = { exitCode: end.exitCode, stderrTail, now: new Date(endedAtMs) }
   const result = await reader.finish(outputBytes, exit, supervision.shutdown)
   const logTail = stderrTail.trim() ? stderrTail : readTail(folder.stdoutPath, limits.logTailBytes)
-  const facts: AttemptFacts = { ...end, ...result, changes: null, checks: [], logTail, outputBytes }
+  const paidUse = reader.paidUse && !request.allowPaidUse ? { resetsAt: reader.paidUse.resetsAt } : null
+  const facts: AttemptFacts = { ...end, ...result, changes: null, checks: [], logTail, outputBytes, paidUse }
 
   // A final event with no newline after it can be read only now that the file has ended.
   if (end.ending === 'stalled' && reader.sawFinal && result.outcome.type === 'ok') facts.ending = 'lingered'
   if (end.ending === 'paid-use') {
     const message = 'The subscription is used up, and the CLI began to draw on paid credits.'
-    const resetsAt = reader.paidUse?.resetsAt ?? null
+    const resetsAt = paidUse?.resetsAt ?? null
     facts.outcome = { type: 'failed', kind: 'quota', message, resetsAt, retryAfterMs: null }
   }
   return { facts, endedAtMs }

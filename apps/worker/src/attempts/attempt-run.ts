@@ -53,6 +53,7 @@ export function bareEnd(ending: Ending, message: string): AttemptEnd {
     model: null,
     usage: null,
     refusedTools: [],
+    paidUse: null,
     changes: null,
     checks: [],
     logTail: '',

@@ -2,6 +2,7 @@ import type { AttemptProgress, OutputChunk, Report } from '@paceline/engine/prot
 import type { Outbox } from '../link/outbox'
 import { OutputShipper } from '../output/shipper'
 import { fileSize } from '../output/tail'
+import { Supervisor } from '../processes/supervisor'
 import { WakeUp } from '../wake-up'
 import type { AttemptEnd, AttemptFolder } from './attempt-folder'
 import { AttemptRun, bareEnd, cancelledBeforeStart, type RunContext } from './attempt-run'
@@ -124,8 +125,12 @@ export class Attempt {
     } catch (error) {
       this.context.shutdown.throwIfAborted()
       this.context.log.error({ err: error, attemptId }, 'Lost track of an attempt')
-      const end = bareEnd('vanished', `The worker lost track of the attempt. ${(error as Error).message}`)
-      return { ...end, facts: { ...end.facts, outputBytes: fileSize(agent.stdoutPath) } }
+      // An end tells the server that the process tree is dead, so it must be.
+      if (agent.started && agent.spawned.read())
+        await new Supervisor(agent, this.context).untilEnded(AbortSignal.abort(), async () => null)
+      const logTail = `The worker lost track of the attempt. ${(error as Error).message}`
+      const end = bareEnd('vanished', logTail)
+      return { ...end, facts: { ...end.facts, logTail, outputBytes: fileSize(agent.stdoutPath) } }
     }
   }
 

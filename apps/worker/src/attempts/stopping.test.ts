@@ -179,7 +179,10 @@ test('an agent that begins to draw on paid credits is stopped as quota, unless t
   const allowed = await rig.send(script, { allowPaidUse: true })
   await rig.server.until(() => rig.server.entries(allowed).length > 0)
   rig.touch('go')
-  expect(await rig.server.facts(allowed)).toMatchObject({ ending: 'exited', outcome: { type: 'ok' } })
+  expect(await rig.server.facts(allowed)).toMatchObject({ ending: 'exited', outcome: { type: 'ok' }, paidUse: null })
+
+  const tooQuickToStop = await rig.run([emit({ type: 'paid-use', resetsAt }), finish()])
+  expect(tooQuickToStop.paidUse).toEqual({ resetsAt })
 })
 
 test('two hours of sleep, and two of downtime, count toward no time-out or stall', async () => {

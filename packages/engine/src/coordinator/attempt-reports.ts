@@ -10,6 +10,7 @@ import { sendCancel, stopSending } from '../store/outbox'
 import { wake } from '../store/wakeups'
 import { addMs } from '../text/duration'
 import { awaitsAttempt } from '../workflow/results'
+import { laneWrites } from '../workflow/step'
 import { judge } from '../workflow/verdict'
 
 /** Gives the command to send back once the transaction has committed, if there is one. */
@@ -31,7 +32,9 @@ export async function recordProgress(
     return { type: 'cancel-attempt', attemptId }
   }
   if (attempt.status === 'lost') {
-    if (!awaitsAttempt(step, attemptId)) {
+    // A writer whose scope a person has released must not come back beside whoever has it now.
+    const isEvicted = laneWrites(step.spec.lane) && !attempt.holdsScope && progress.phase !== 'ended'
+    if (isEvicted || !awaitsAttempt(step, attemptId)) {
       await sendCancel(tx, attemptId)
       return null
     }

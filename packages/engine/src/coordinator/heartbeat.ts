@@ -1,10 +1,10 @@
 import type { Command, ReportOf } from '../protocol'
 import type { Settings } from '../settings'
-import { closeAttempt, releaseScope } from '../store/close-attempt'
+import { closeAttempt } from '../store/close-attempt'
 import { type Tx, transact } from '../store/database'
 import type { Engine } from '../store/engine'
 import { loadLockedAttempt } from '../store/locked-attempt'
-import { stopSending } from '../store/outbox'
+
 import { lastOutputText } from '../store/output'
 import { wake } from '../store/wakeups'
 import { addMs } from '../text/duration'
@@ -22,17 +22,12 @@ async function reconcileUnlisted(
   const locked = await loadLockedAttempt(tx, workerId, attemptId)
   if (!locked || locked.attempt.status === 'ended') return
   const { attempt } = locked
-  const where = { id: attemptId }
+
   const isPastGrace = addMs(attempt.startedAt ?? attempt.createdAt, settings.liveness.newAttemptGraceMs) < sentAt
 
-  if (attempt.status === 'lost') {
-    if (!isPastGrace) return
-    await tx.db.attempt.updateMany({ where, data: { status: 'ended' } })
-    await stopSending(tx.db, attemptId)
-    await releaseScope(tx, attempt)
-  } else if (attempt.startedAt === null) {
+  if (attempt.startedAt === null && attempt.status !== 'lost') {
     // Its start command is still being sent.
-    await tx.db.attempt.updateMany({ where, data: { status: 'starting', unreachableAt: null } })
+    await tx.db.attempt.updateMany({ where: { id: attemptId }, data: { status: 'starting', unreachableAt: null } })
   } else if (isPastGrace) {
     const why = 'Its worker has neither a process nor an exit record for it (silent_termination_no_evidence).'
     const verdict = failure('interrupted', quotingLog(why, await lastOutputText(tx.db, attemptId)))
@@ -47,10 +42,10 @@ export async function recordHeartbeat(
   report: ReportOf<'heartbeat'>,
   sentAt: Date,
 ): Promise<Command[]> {
-  const { slots, diskNearlyFull, attempts } = report
+  const { slots, diskNearlyFull, fullCheckouts, attempts } = report
   const changed = await db.worker.updateMany({
-    where: { id: workerId, NOT: { slots, diskNearlyFull } },
-    data: { slots, diskNearlyFull },
+    where: { id: workerId, NOT: { slots, diskNearlyFull, fullCheckouts: { equals: fullCheckouts } } },
+    data: { slots, diskNearlyFull, fullCheckouts },
   })
   if (changed.count > 0) await wake(db, 'pools', 'placement')
 

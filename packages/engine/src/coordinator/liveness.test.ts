@@ -100,7 +100,10 @@ describe('a heartbeat', () => {
   it('that leaves out a started attempt interrupts it, but not in its first minute', async () => {
     const bed = await testBed()
     const { run } = await started(bed)
-    await bed.report({ type: 'heartbeat', slots: 4, diskNearlyFull: false, attempts: [] }, 4.5 * 60_000)
+    await bed.report(
+      { type: 'heartbeat', slots: 4, diskNearlyFull: false, fullCheckouts: [], attempts: [] },
+      4.5 * 60_000,
+    )
     expect((await bed.lastAttempt(run)).status).toBe('running')
     await bed.heartbeat()
     expect(await bed.lastAttempt(run)).toMatchObject({
@@ -154,6 +157,32 @@ describe('silence', () => {
     await bed.end(attemptId, facts())
     expect(await bed.run(run)).toMatchObject({ status: 'completed', decisions: [] })
   })
+
+  it('ends in a retry if the worker comes back without the lost attempt', async () => {
+    const bed = await testBed()
+    const { run } = await lost(bed)
+    await bed.heartbeat()
+    await bed.place()
+    expect((await bed.step(run)).attempts).toMatchObject([{ outcome: 'interrupted' }, { status: 'starting' }])
+  })
+
+  it.each(['cancelled', 'said to have stopped'])(
+    'has a lost agent stopped on its return, if it was %s',
+    async (what) => {
+      const bed = await testBed()
+      const { run, attemptId } = await lost(bed)
+      if (what === 'cancelled') accepted(await cancelRun(bed.engine, { run }))
+      else
+        accepted(
+          await confirmDecision(bed.engine, bed.caller, { decision: (await bed.run(run)).decisions[0]?.id ?? '' }),
+        )
+      await bed.heartbeat(progress(attemptId))
+      expect([await bed.outbox(), (await bed.lastAttempt(run)).status]).toEqual([
+        [{ type: 'cancel-attempt', attemptId }],
+        'lost',
+      ])
+    },
+  )
 
   it('ends when a lost attempt turns out to be running', async () => {
     const bed = await testBed()

@@ -1,7 +1,7 @@
 import { expect, it, onTestFinished } from 'vitest'
 import { confirmDecision, listDecisions } from '../services/decisions'
 import { listAssignments } from '../services/ledger'
-import { pausePool, resumePool, updatePool } from '../services/pools'
+import { pausePool, resumePool } from '../services/pools'
 import { cancelRun } from '../services/run-controls'
 import { openEngine } from '../store/engine'
 import { changed, check, facts, failedWith } from '../testing/examples'
@@ -80,7 +80,7 @@ it('starts the oldest step first when a folder comes free', async () => {
   const first = await bed.running()
   const [second, third] = [await bed.start(), await bed.start()]
   await bed.place()
-  expect((await bed.step(second)).why).toBe(`It waits for run ${first.run}, which uses the same folder.`)
+  expect((await bed.step(second)).why).toBe('It waits for other work in the same folder.')
   await bed.end(first.attemptId, facts())
   await bed.place()
   expect([(await bed.run(second)).status, (await bed.run(third)).status]).toEqual(['running', 'waiting'])
@@ -88,12 +88,12 @@ it('starts the oldest step first when a folder comes free', async () => {
 
 it("fails a step that no pool can ever take, with each pool's reason", async () => {
   const bed = await testBed({ alpha: 1, beta: 1 })
-  await updatePool(bed.engine, bed.caller, { pool: 'alpha', enabled: false })
-  const run = await bed.start({ route: { pools: { avoid: ['beta'] } } })
+
+  const run = await bed.start({ route: { pools: { avoid: ['alpha'] }, providers: { use: ['alpha'] } } })
   await bed.place()
   expect(await bed.step(run)).toMatchObject({
     failureKind: 'unavailable',
-    why: "No pool can take it: alpha is turned off; beta is left out by the step's route.",
+    why: "No pool can take it: alpha is left out by the step's route; beta is left out by the step's route.",
   })
 })
 
@@ -116,6 +116,28 @@ it('retries a failed check on the same pool, with the failure attached', async (
   expect(await bed.outbox()).toMatchObject([
     { earlierAttemptIds: [attemptId], prompt: expect.stringMatching(/sum\.js[\s\S]*> expected 4/) },
   ])
+})
+
+it('retries before the next task works in the same folder', async () => {
+  const bed = await testBed()
+  const first = await bed.running()
+  const second = await bed.start()
+  await bed.end(first.attemptId, failedWith('process'))
+  await bed.place()
+  expect([(await bed.run(first.run)).status, (await bed.run(second)).status]).toEqual(['running', 'waiting'])
+})
+
+it("holds work while a checkout's disk is full or the CLI does not answer", async () => {
+  const bed = await testBed()
+  await bed.report({ type: 'heartbeat', slots: 4, diskNearlyFull: false, fullCheckouts: ['/repo'], attempts: [] })
+  const run = await bed.start()
+  const placed = () => bed.place().then(() => bed.step(run))
+  expect((await placed()).why).toContain('disk is nearly full')
+  await bed.heartbeat()
+  await bed.inventory(install('alpha', { status: 'broken', problem: 'It hung.', logins: [] }))
+  expect((await placed()).why).toContain('It hung.')
+  await bed.inventory(install('alpha'))
+  expect((await placed()).status).toBe('running')
 })
 
 it('holds a throttled step for its delay', async () => {

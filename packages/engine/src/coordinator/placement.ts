@@ -18,6 +18,7 @@ const HOLDS_A_PASS = 50
 
 interface Asking extends ReadyStep {
   runId: string
+  runShortId: string
   state: StepState
 }
 
@@ -30,7 +31,9 @@ async function loadAskingSteps({ db, now }: Tx): Promise<Asking[]> {
     omit: bulkyNodeColumns,
     include: { run: { select: { shortId: true, ownerId: true, projectId: true, workerId: true, workspace: true } } },
   })
-  return rows.map(({ run: { shortId, ownerId, projectId, workerId, workspace }, ...row }) => {
+  // A retry goes first, so that no other step has to work on the edits that its failed attempt left behind.
+  const retriesFirst = rows.toSorted((a, b) => Number(b.retryPoolId !== null) - Number(a.retryPoolId !== null))
+  return retriesFirst.map(({ run: { shortId, ownerId, projectId, workerId, workspace }, ...row }) => {
     const state = stepFromRow(row)
     const home = workerId && workspace ? { workerId, workspace } : null
     const { spec, retry, readySince } = state
@@ -55,7 +58,7 @@ function isAlreadyTold({ status, why, until }: StepState, wait: Wait): boolean {
 /** A wait with no known end needs a person after `maxWait`, and again that long after they chose to keep waiting. */
 async function askAboutLongWait(tx: Tx, asking: Asking, wait: Wait, { maxWaitMs }: Settings['routing']): Promise<void> {
   const since = addMs(tx.now, -maxWaitMs)
-  if (wait.until !== null || asking.readySince > since) return
+  if (wait.isQueueing || wait.until !== null || asking.readySince > since) return
   const subject = { kind: 'long-wait', runId: asking.runId, nodeId: asking.state.id } as const
   if (await tx.db.decision.count({ where: { ...subject, OR: [{ closedAt: null }, { closedAt: { gt: since } }] } }))
     return

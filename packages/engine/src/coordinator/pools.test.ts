@@ -140,12 +140,11 @@ describe('after an attempt', () => {
     expect([(await bed.pool('alpha')).health.state, await summaries(bed)]).toEqual(['ok', []])
   })
 
-  it('a stop for paid credits alerts, and opting in lets the pool go on', async () => {
+  it('a draw on paid credits keeps its result, holds the pool and alerts, and opting in lets the pool go on', async () => {
     const bed = await testBed()
-    await bed.end((await bed.running()).attemptId, {
-      ...failedWith('quota', { resetsAt: fromNow(90) }),
-      ending: 'paid-use',
-    })
+    const { run, attemptId } = await bed.running()
+    await bed.end(attemptId, facts({ paidUse: { resetsAt: fromNow(90) } }))
+    expect([(await bed.run(run)).status, (await bed.pool('alpha')).health.state]).toEqual(['completed', 'exhausted'])
     expect(await summaries(bed)).toEqual([expect.stringContaining('--paid-use on')])
     await updatePool(bed.engine, bed.caller, { pool: 'alpha', allowPaidUse: true })
     await bed.running()

@@ -61,6 +61,8 @@ export const reportSchema = z.discriminatedUnion('type', [
     type: z.literal('heartbeat'),
     slots: z.number().int().positive(),
     diskNearlyFull: z.boolean(),
+    /** The checkouts whose own disk is nearly full. */
+    fullCheckouts: z.array(storableText).default([]),
     attempts: z.array(attemptProgressSchema),
   }),
   /** Sent at start-up, when asked, and at intervals. */

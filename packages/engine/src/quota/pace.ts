@@ -1,5 +1,5 @@
 import { WEEK_MINUTES } from './reading'
-import { elapsedPct, isMonthly, type QuotaWindow } from './window'
+import { elapsedPct, isMonthly, type QuotaWindow, windowName } from './window'
 
 export interface Pace {
   /** Null if the pool is unmetered. */
@@ -9,10 +9,11 @@ export interface Pace {
   surplus: number
 }
 
-/** Weekly, else monthly, else the longest. So a 5-hour window paces only if there is no other. */
-function pacingWindow(windows: QuotaWindow[]): QuotaWindow | null {
+/** The one chosen, else weekly, else monthly, else the longest. So a 5-hour window paces only if there is no other. */
+function pacingWindow(windows: QuotaWindow[], chosen: string | null): QuotaWindow | null {
   const shared = windows.filter((window) => window.model === null).toSorted((a, b) => b.minutes - a.minutes)
   return (
+    shared.find((window) => windowName(window.minutes) === chosen) ??
     shared.find((window) => window.minutes === WEEK_MINUTES) ??
     shared.find((window) => isMonthly(window.minutes)) ??
     shared[0] ??
@@ -20,8 +21,8 @@ function pacingWindow(windows: QuotaWindow[]): QuotaWindow | null {
   )
 }
 
-export function paceOf(windows: QuotaWindow[], now: Date): Pace {
-  const window = pacingWindow(windows)
+export function paceOf(windows: QuotaWindow[], now: Date, chosen: string | null = null): Pace {
+  const window = pacingWindow(windows, chosen)
   const elapsed = window && elapsedPct(window, now)
   return { window, elapsedPct: elapsed, surplus: window && elapsed !== null ? elapsed - window.usedPct : 0 }
 }

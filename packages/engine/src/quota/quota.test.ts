@@ -35,6 +35,7 @@ describe('pace', () => {
   it('goes by the weekly window, else the monthly, else the 5-hour', () => {
     const monthly = quotaWindow(43_200, 5, 50)
     expect(paceOf([fiveHour(1, 50), monthly, weekly(2)], NOW).window?.minutes).toBe(10_080)
+    expect(paceOf([monthly, weekly(2)], NOW, 'monthly').window?.minutes).toBe(43_200)
     expect(paceOf([fiveHour(1, 50), monthly], NOW).window?.minutes).toBe(43_200)
     expect(paceOf([fiveHour(10, 50), { ...weekly(90), model: 'big' }], NOW).surplus).toBe(40)
   })

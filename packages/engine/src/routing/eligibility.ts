@@ -1,6 +1,7 @@
 import { fullWindows, lastReset, windowName } from '../quota/window'
 import type { Settings } from '../settings'
 import { isAhead } from '../text/duration'
+import { oneLine } from '../text/wording'
 import { isExhausted } from './health'
 import type { PickRequest, PoolState, Seat, SeatedPool } from './pool'
 
@@ -47,7 +48,7 @@ export function poolObstacles(pool: PoolState, now: Date): Obstacle[] {
   const full = pool.allowPaidUse ? [] : fullWindows(pool.windows)
   const fullNames = full.map((window) => windowName(window.minutes)).join(' and ')
   return [
-    !pool.enabled && forGood('disabled', 'is turned off'),
+    !pool.enabled && forNow('disabled', 'is turned off'),
     !!health.billingErrorAt && forNow('billing', 'has a billing error that needs you'),
     isAhead(pool.pausedUntil, now) && forNow('paused', 'is paused', pool.pausedUntil),
     isAhead(health.quarantinedUntil, now) &&
@@ -76,9 +77,20 @@ export function signedOutReason({ workerName, loginCommand }: Pick<Seat, 'worker
 function seatObstacle(seat: Seat): Obstacle | null {
   if (seat.workspace === null) return forGood('project', 'is on no worker that has this project')
   if (!seat.signedIn) return forNow('signed-out', signedOutReason(seat))
+  if (seat.cliProblem)
+    return forNow(
+      'cli-broken',
+      `has a CLI on ${seat.workerName} that does not answer (${oneLine(seat.cliProblem, 200)})`,
+    )
   if (!seat.reachable) return forNow('unreachable', `is on ${seat.workerName}, which is not reachable`)
   if (seat.diskNearlyFull) return forNow('disk-full', `is on ${seat.workerName}, whose disk is nearly full`)
-  if (seat.scopeClash) return busy('write-scope', seat.scopeClash)
+  if (seat.scopeClash?.lostIn)
+    return forNow(
+      'write-scope',
+      `waits for a lost attempt of run ${seat.scopeClash.lostIn}, which may still be editing its folder`,
+    )
+  // The holder goes unnamed, or each hand-off would rewrite the reason of every step in the queue.
+  if (seat.scopeClash) return busy('write-scope', 'waits for other work in the same folder')
   if (seat.freeSlots <= 0) return busy('worker-slots', `is on ${seat.workerName}, which has no free slot`)
   return null
 }
@@ -98,7 +110,7 @@ function bestSeat(seats: Seat[]): { seat: Seat } | { obstacle: Obstacle } {
     .flatMap((one) => seatObstacle(one) ?? [])
     .toSorted(longestFirst)
     .at(-1)
-  return { obstacle: nearest ?? forGood('signed-out', 'is signed in on no worker') }
+  return { obstacle: nearest ?? forNow('signed-out', 'is signed in on no worker') }
 }
 
 /** The hard filters. Of several obstacles, the one that lasts longest is the one to tell. */

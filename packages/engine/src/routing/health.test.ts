@@ -51,6 +51,14 @@ describe('a usage limit', () => {
     expect(healthAfterReading(limit(null), [], read(1, fiveHour(100, 50))).exhaustedUntil).toEqual(inMinutes(150))
   })
 
+  it('is not lifted by an idle short window, nor by a restart that came before it', () => {
+    const stays = (before: QuotaWindow[], ...windows: QuotaWindow[]) =>
+      isExhausted(healthAfterReading(limit(null), before, read(5, ...windows)), NOW)
+    expect(stays([fiveHour(0), weekly(99)], fiveHour(0), weekly(99))).toBe(true)
+    expect(stays([weekly(30, 150)], weekly(99, 50))).toBe(true)
+    expect(stays([weekly(30, 50)], weekly(20, -0.01))).toBe(false)
+  })
+
   it('is lifted by a later reading of a new window, and by nothing less', () => {
     const threeDays = limit(inMinutes(3 * 1440))
     const before = [fiveHour(60, 50), weekly(100)]

@@ -65,11 +65,14 @@ export function healthAfter(
   }
 }
 
-function hasRestarted(window: QuotaWindow, before: QuotaWindow | undefined): boolean {
-  if (!before) return window.usedPct === 0
+function hasRestarted(window: QuotaWindow, before: QuotaWindow | undefined, since: Date): boolean {
+  if (window.resetsAt && addMs(window.resetsAt, -window.minutes * MINUTE_MS) > since) return true
   // A meter can lag a point or two behind a refusal, so a small drop proves nothing.
-  if (window.usedPct <= before.usedPct / 2) return true
-  return !!before.resetsAt && !!window.resetsAt && window.resetsAt > addMs(before.resetsAt, RESET_JITTER_MS)
+  return window.usedPct < (before?.usedPct ?? 1) / 2
+}
+
+function fullestPct({ window, earlier }: { window: QuotaWindow; earlier: QuotaWindow | undefined }): number {
+  return Math.max(window.usedPct, earlier?.usedPct ?? 0)
 }
 
 /** A reading taken after a usage limit can name its reset, or lift it by showing that its window has restarted. */
@@ -79,11 +82,12 @@ export function healthAfterReading(health: PoolHealth, before: QuotaWindow[], re
   const full = fullWindows(reading.windows)
   if (full.length > 0) return { ...health, exhaustedUntil: exhaustedUntil ?? lastReset(full) }
 
-  // The limit belongs to the shortest window that is long enough to hold the refusal.
+  // Of the windows that are long enough to hold the refusal, the limit belongs to the one that was fullest.
   const refusalMs = exhaustedUntil ? exhaustedUntil.getTime() - exhaustedAt.getTime() : 0
-  const limiting = reading.windows
+  const [limiting] = reading.windows
     .filter((window) => window.model === null && window.minutes * MINUTE_MS + RESET_JITTER_MS >= refusalMs)
-    .toSorted((a, b) => a.minutes - b.minutes)[0]
-  const earlier = limiting && before.find((window) => isSameWindow(window, limiting))
-  return limiting && hasRestarted(limiting, earlier) ? { ...health, exhaustedAt: null, exhaustedUntil: null } : health
+    .map((window) => ({ window, earlier: before.find((other) => isSameWindow(other, window)) }))
+    .toSorted((a, b) => fullestPct(b) - fullestPct(a))
+  const isLifted = limiting && hasRestarted(limiting.window, limiting.earlier, exhaustedAt)
+  return isLifted ? { ...health, exhaustedAt: null, exhaustedUntil: null } : health
 }

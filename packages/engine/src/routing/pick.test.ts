@@ -62,7 +62,8 @@ describe('the 5-hour window', () => {
 
 describe('eligibility', () => {
   it.each([
-    ['disabled', 'never', { enabled: false }],
+    ['cli-broken', 'wait', { seats: [seat({ cliProblem: 'It hung.' })] }],
+    ['disabled', 'wait', { enabled: false }],
     ['owner', 'never', { ownerId: 'someone else' }],
     ['project', 'never', { seats: [seat({ workspace: null })] }],
     ['signed-out', 'wait', { seats: [seat({ signedIn: false })] }],
@@ -121,7 +122,9 @@ describe('a retry', () => {
     expect(picked([best, worse], after('a', 'other'))).toBe('b')
     expect(choose([best, { ...worse, inflight: 2 }], after('a', 'other')).outcome).toBe('wait')
     expect(picked([best, { ...worse, ...paused }], after('a', 'other'))).toBe('a')
-    expect(choose([best], after('a', 'only-other')).outcome).toBe('never')
+    expect(choose([best, { ...worse, seats: [seat({ signedIn: false })] }], after('a', 'only-other')).outcome).toBe(
+      'never',
+    )
   })
 
   it('stays on its pool, unless that is out of use', () => {

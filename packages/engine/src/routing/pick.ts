@@ -14,6 +14,8 @@ const RULES: Record<string, NarrowingRule> = {
   'best-score': bestScore,
 }
 
+const OUT_OF_USE = ['disabled', 'signed-out', 'billing']
+
 export type PickResult = { why: string; candidates: Candidate[] } & (
   | { outcome: 'picked'; pool: PoolState; seat: Seat }
   /** `isQueueing`: it waits for other work to end. `until`: the first known time at which a pool comes back. */
@@ -62,7 +64,10 @@ export function pick(pools: SeatedPool[], request: PickRequest, now: Date, setti
   }
 
   if (contenders.length === 0) {
-    const passing = [...obstacles.values()].filter(({ lasts }) => lasts !== 'for-good')
+    // A retry that needs another pool does not wait for one that only a person could bring back.
+    const isLasting = ({ lasts, rule }: Obstacle): boolean =>
+      lasts === 'for-good' || (request.retry?.mode === 'only-other' && OUT_OF_USE.includes(rule))
+    const passing = [...obstacles.values()].filter((obstacle) => !isLasting(obstacle))
     if (passing.length === 0) return { outcome: 'never', why: explainNever(table()), candidates: table() }
     const [until = null] = passing.flatMap((one) => one.until ?? []).toSorted((a, b) => a.getTime() - b.getTime())
     return wait(

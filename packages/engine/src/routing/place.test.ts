@@ -7,7 +7,6 @@ import { scopesClash } from './scope'
 
 function step(lane: Lane, waitedMinutes = 0, route: ReadyStep['spec']['route'] = anyRoute): ReadyStep {
   return {
-    runShortId: 'r',
     ownerId: 'me',
     projectId: 'p',
     home: null,
@@ -21,17 +20,18 @@ const scope = (lane: Lane, files: string[] = [], workspace = '/repo'): HeldScope
   workspace,
   lane,
   files,
-  holder: 'run x',
+  lostIn: null,
 })
 
 function outcomes(steps: ReadyStep[], pools = [pool('a'), pool('b')], scopes: HeldScope[] = []) {
-  const logins = pools.map(({ id }) => ({ poolId: id, name: id, signedIn: true, loginCommand: null }))
+  const logins = pools.map(({ id }) => ({ poolId: id, name: id, signedIn: true, loginCommand: null, cliProblem: null }))
   const workers = [
     {
       id: 'w',
       name: 'box',
       reachable: true,
       diskNearlyFull: false,
+      fullCheckouts: [],
       freeSlots: 4,
       logins,
       checkouts: [{ projectId: 'p', path: '/repo' }],

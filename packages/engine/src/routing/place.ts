@@ -10,15 +10,16 @@ export interface WorkerState {
   name: string
   reachable: boolean
   diskNearlyFull: boolean
+  fullCheckouts: string[]
   freeSlots: number
-  logins: { poolId: string; name: string; signedIn: boolean; loginCommand: string | null }[]
+  logins: { poolId: string; name: string; signedIn: boolean; loginCommand: string | null; cliProblem: string | null }[]
   /** Oldest first. */
   checkouts: { projectId: string; path: string }[]
 }
 
 export interface HeldScope extends Scope {
-  /** Reads after "waits for": "run k3x9ab". */
-  holder: string
+  /** The run of its holder, if that is a lost attempt, which will not end by itself. */
+  lostIn: string | null
 }
 
 /** Everything that steps compete for. */
@@ -29,7 +30,6 @@ export interface Fleet {
 }
 
 export interface ReadyStep {
-  runShortId: string
   ownerId: string
   projectId: string
   /** Set once its run has a workspace. */
@@ -51,18 +51,19 @@ function seatsFor(step: ReadyStep, { workers, scopes }: Fleet): (Seat & { poolId
   return workers.flatMap((worker) => {
     const scope = scopeOn(worker, step)
     const clash = scope && scopes.find((held) => scopesClash(scope, held))
-    return worker.logins.map(({ poolId, name, signedIn, loginCommand }) => ({
+    return worker.logins.map(({ poolId, name, signedIn, loginCommand, cliProblem }) => ({
       poolId,
       workerId: worker.id,
       workerName: worker.name,
       login: name,
       signedIn,
       loginCommand,
+      cliProblem,
       reachable: worker.reachable,
-      diskNearlyFull: worker.diskNearlyFull,
+      diskNearlyFull: worker.diskNearlyFull || (!!scope && worker.fullCheckouts.includes(scope.workspace)),
       freeSlots: worker.freeSlots,
       workspace: scope?.workspace ?? null,
-      scopeClash: clash ? `waits for ${clash.holder}, which uses the same folder` : null,
+      scopeClash: clash ? { lostIn: clash.lostIn } : null,
     }))
   })
 }
@@ -75,7 +76,7 @@ export function pickFor(step: ReadyStep, fleet: Fleet, now: Date, settings: Sett
 
 function holding(fleet: Fleet, workers: WorkerState[], step: ReadyStep): HeldScope[] {
   const scopes = workers.flatMap((worker) => scopeOn(worker, step) ?? [])
-  return [...fleet.scopes, ...scopes.map((scope) => ({ ...scope, holder: `run ${step.runShortId}` }))]
+  return [...fleet.scopes, ...scopes.map((scope) => ({ ...scope, lostIn: null }))]
 }
 
 function fleetAfter(

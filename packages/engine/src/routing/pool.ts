@@ -14,6 +14,8 @@ export interface PoolState {
   enabled: boolean
   /** It may go on past a full window, on paid credits. */
   allowPaidUse: boolean
+  /** The name of the window that its owner wants it paced on. */
+  pacesOn: string | null
   pausedUntil: Date | null
   maxConcurrency: number | null
   health: PoolHealth
@@ -31,13 +33,15 @@ export interface Seat {
   login: string
   signedIn: boolean
   loginCommand: string | null
+  /** Set while the CLI fails to say who is signed in. */
+  cliProblem: string | null
   reachable: boolean
   diskNearlyFull: boolean
   freeSlots: number
   /** Null if the step's project, or its run's workspace, is not on this worker. */
   workspace: string | null
-  /** What stands in the way of the step's write scope there, in words. */
-  scopeClash: string | null
+  /** Set if other work holds the step's write scope there. */
+  scopeClash: { lostIn: string | null } | null
 }
 
 export interface SeatedPool extends PoolState {

@@ -16,7 +16,7 @@ export interface Standing {
 
 /** With no measured rate, the 5-hour forecast is the reading, and each attempt in flight costs the flat penalty. */
 export function standingOf(pool: PoolState, now: Date, settings: Settings['routing']): Standing {
-  const pace = paceOf(pool.windows, now)
+  const pace = paceOf(pool.windows, now, pool.pacesOn)
   const load = settings.inflightPenaltyPct * pool.inflight
   const fiveHour = fiveHourWindow(pool.windows)
   return {

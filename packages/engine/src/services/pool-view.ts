@@ -33,6 +33,8 @@ export const poolViewSchema = z.object({
   workers: z.array(z.string()),
   enabled: z.boolean(),
   allowPaidUse: z.boolean(),
+  /** The window that its owner chose to pace it on. */
+  pacesOn: z.string().nullable(),
   pausedUntil: timeSchema.nullable(),
   maxConcurrency: z.number().nullable(),
   slots: z.number(),
@@ -81,6 +83,8 @@ function healthView(pool: LoadedPool, workers: WorkerState[], now: Date): PoolVi
     return view('signed-out', seats[0] ? signedOutReason(seats[0]) : 'is signed in on no worker')
   const [obstacle] = poolObstacles(pool, now)
   if (obstacle) return view(obstacle.rule, obstacle.reason, obstacle.until)
+  const problem = signedIn.every(({ cliProblem }) => cliProblem) && signedIn[0]?.cliProblem
+  if (problem) return view('cli-broken', `has a CLI that does not answer (${problem})`)
   return signedIn.some(({ reachable }) => reachable)
     ? view('ok', null)
     : view('unreachable', 'is on no reachable worker')
@@ -101,6 +105,7 @@ export function poolView(pool: LoadedPool, { workers }: LoadedFleet, now: Date, 
       .map((worker) => worker.name),
     enabled,
     allowPaidUse: row.allowPaidUse,
+    pacesOn: row.pacesOn,
     pausedUntil: isAhead(pool.pausedUntil, now) ? iso(pool.pausedUntil) : null,
     maxConcurrency,
     slots: poolSlots(pool, settings.routing),

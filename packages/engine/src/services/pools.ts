@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { windowName } from '../quota/window'
 import { databaseNow, type Queries, type Tx, transact } from '../store/database'
 import { closeDecisions } from '../store/decisions'
 import type { Engine } from '../store/engine'
@@ -20,6 +21,8 @@ export const poolReferenceSchema = z.strictObject({ pool: referenceSchema })
 export const updatePoolSchema = poolReferenceSchema.extend({
   enabled: z.boolean().optional(),
   allowPaidUse: z.boolean().optional(),
+  /** The name of one of its windows. Null goes back to the default. */
+  pacesOn: referenceSchema.toLowerCase().nullable().optional(),
   /** Null goes back to the default. */
   maxConcurrency: z.int(concurrencyError).min(1, concurrencyError).max(64, concurrencyError).nullable().optional(),
 })
@@ -95,11 +98,15 @@ export function updatePool(
   { pool, ...data }: z.infer<typeof updatePoolSchema>,
 ): Promise<PoolView | Refused> {
   return changePool(engine, caller, pool, async (tx, id) => {
-    const before = await tx.db.pool.findUniqueOrThrow({ where: { id } })
+    const before = await tx.db.pool.findUniqueOrThrow({ where: { id }, include: { windows: { where: { model: '' } } } })
+    const windows = before.windows.map(({ minutes }) => windowName(minutes))
+    if (data.pacesOn && !windows.includes(data.pacesOn))
+      return refuse('bad-input', unknownName('window', data.pacesOn, windows))
     // The limit that stopped it no longer binds a pool that may pay its way.
     const lifted = data.allowPaidUse && !before.allowPaidUse ? { exhaustedAt: null, exhaustedUntil: null } : {}
     await tx.db.pool.update({ where: { id }, data: { ...data, ...lifted } })
     if (data.allowPaidUse) await closeDecisions(tx, [{ kind: 'pool-paid-use', poolId: id }], caller.userId)
+    return null
   })
 }
 

@@ -62,7 +62,7 @@ export async function previewPick(
     workers: fleet.workers.map((worker) => ({ ...worker, checkouts: [{ projectId, path: '/' }] })),
   }
   const spec = { lane: query.lane, route: query.route, files: [] }
-  const step = { runShortId: '', ownerId: userId, projectId, home: null, spec, retry: null, readySince: now }
+  const step = { ownerId: userId, projectId, home: null, spec, retry: null, readySince: now }
   const result = pickFor(step, project ? fleet : { ...fleet, ...anywhere }, now, settings.routing)
   return {
     outcome: result.outcome,

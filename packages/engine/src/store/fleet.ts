@@ -48,6 +48,7 @@ async function loadPools({ db, now }: Tx, settings: Settings): Promise<LoadedFle
     model: row.model,
     enabled: row.enabled,
     allowPaidUse: row.allowPaidUse,
+    pacesOn: row.pacesOn,
     pausedUntil: row.pausedUntil,
     maxConcurrency: row.maxConcurrency,
     health: healthOf(row),
@@ -67,17 +68,18 @@ async function loadWorkers({ db, now }: Tx, settings: Settings): Promise<WorkerS
     include: { logins: true, installs: true, checkouts: { orderBy: { createdAt: 'asc' } } },
     orderBy: { id: 'asc' },
   })
-  return rows.map(({ id, name, slots, heardAt, diskNearlyFull, logins, installs, checkouts }) => ({
+  return rows.map(({ id, name, slots, heardAt, diskNearlyFull, fullCheckouts, logins, installs, checkouts }) => ({
     id,
     name,
     diskNearlyFull,
+    fullCheckouts,
     checkouts,
     reachable: isReachable(heardAt, now, settings.liveness),
     freeSlots: slots - (live.find(({ workerId }) => workerId === id)?._count ?? 0),
-    logins: logins.map((login) => ({
-      ...login,
-      loginCommand: installs.find(({ provider }) => provider === login.provider)?.loginCommand ?? null,
-    })),
+    logins: logins.map((login) => {
+      const install = installs.find(({ provider }) => provider === login.provider)
+      return { ...login, loginCommand: install?.loginCommand ?? null, cliProblem: install?.problem ?? null }
+    }),
   }))
 }
 
@@ -94,8 +96,8 @@ async function loadScopes({ db }: Tx): Promise<HeldScope[]> {
   })
   return rows.flatMap(({ workerId, workspace, status, step, run }) => {
     const { lane, files } = step.spec as StepSpec
-    const holder = `${status === 'lost' ? 'a lost attempt of ' : ''}run ${run.shortId}`
-    return workerId ? { workerId, workspace, lane, files, holder } : []
+    const lostIn = status === 'lost' ? run.shortId : null
+    return workerId ? { workerId, workspace, lane, files, lostIn } : []
   })
 }
 

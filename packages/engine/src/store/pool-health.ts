@@ -46,10 +46,10 @@ async function alertOwner(
       'pool-billing',
       `${pool.name} takes no work until you mend its billing and run ${resume}. ${news.verdict.why}`,
     )
-  if (news.facts?.ending === 'paid-use') {
+  if (news.facts?.paidUse) {
     await ask(
       'pool-paid-use',
-      `${pool.name} began to draw on paid credits, so its agent was stopped. To allow that, run \`paceline pools set ${pool.name} --paid-use on\`.`,
+      `${pool.name} began to draw on paid credits, so it takes no more work for now. To allow that, run \`paceline pools set ${pool.name} --paid-use on\`.`,
     )
   } else if (event.type === 'limit-hit' && exhaustedUntil === null) {
     await ask(
@@ -65,7 +65,7 @@ export async function recordPoolNews(tx: Tx, news: PoolNews, settings: Settings)
   await lock(tx, 'pools')
   const pool = await db.pool.findUniqueOrThrow({ where: { id: news.poolId }, include: { windows: true } })
   const meterDueAt = wantsReadAfterAttempt(pool, news.verdict.outcome, now, settings.meters) ? now : undefined
-  const event = healthEventOf(news.verdict)
+  const event = healthEventOf(news.verdict, news.facts)
   const context = { at: news.at, windows: windowsOf(pool), settings: settings.health }
   const health = event ? healthAfter(healthOf(pool), event, context) : healthOf(pool)
   await db.pool.updateMany({

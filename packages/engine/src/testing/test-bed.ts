@@ -87,7 +87,7 @@ export async function testBed(weeklyUsedPct: Record<string, number> = { alpha: 1
     reading: (login: string, windows: WindowReading[], ageMs = 0) =>
       report({ type: 'reading', login, source: 'meter', ageMs, windows }),
     heartbeat: (...attempts: AttemptProgress[]) =>
-      report({ type: 'heartbeat', slots: 4, diskNearlyFull: false, attempts }),
+      report({ type: 'heartbeat', slots: 4, diskNearlyFull: false, fullCheckouts: [], attempts }),
     end: (attemptId: string, facts: AttemptFacts) =>
       report({ type: 'attempt-ended', attemptId, argv: ['agent'], ageMs: 0, facts }),
     place: () => placeReadySteps(engine),

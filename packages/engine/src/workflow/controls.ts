@@ -1,5 +1,5 @@
 import type { Draft, Refusal } from './draft'
-import { hasEnded, type StepStatus } from './state'
+import { hasEnded, type StepState, type StepStatus } from './state'
 
 const UNSTARTED: StepStatus[] = ['pending', 'ready', 'waiting', 'blocked']
 
@@ -8,12 +8,19 @@ export interface CancelRun {
 }
 
 export function cancelRun(draft: Draft): Refusal {
-  if (hasEnded(draft.status)) return `The run has already ended as ${draft.status}.`
+  const isLost = (step: StepState): boolean => step.status === 'failed' && step.failureKind === 'lost'
+  if (hasEnded(draft.status) && !draft.steps.some(isLost)) return `The run has already ended as ${draft.status}.`
   if (draft.status === 'cancelling') return null
   draft.events.push({ type: 'cancel-requested' })
   draft.setStatus('cancelling')
-  for (const { id, status, attemptId } of draft.steps) {
-    if (status === 'running' && attemptId) draft.effects.push({ type: 'stop-attempt', attemptId })
+  for (const step of draft.steps) {
+    const { id, status, attemptId } = step
+    if ((status === 'running' || isLost(step)) && attemptId) draft.effects.push({ type: 'stop-attempt', attemptId })
+    if (isLost(step))
+      draft.moveStep(id, 'cancelled', {
+        why: 'Cancelled while it was lost. Its agent is stopped when its worker returns.',
+        failureKind: null,
+      })
     if (UNSTARTED.includes(status))
       draft.moveStep(id, 'cancelled', { why: 'Cancelled while it waited.', failureKind: null })
   }

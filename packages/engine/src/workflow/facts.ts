@@ -94,6 +94,8 @@ export const attemptFactsSchema = z.object({
   model: storableText.nullable(),
   usage: usageSchema.nullable(),
   refusedTools: z.array(storableText),
+  /** Set if the CLI drew on paid credits that its pool has not opted into, even if it ended too soon to be stopped. */
+  paidUse: z.object({ resetsAt: z.iso.datetime().nullable() }).nullable(),
   /** Null if the workspace was not compared: nothing started, or the lane does not write. */
   changes: changesSchema.nullable(),
   /** In order, up to the first that did not pass. Empty unless the agent ended cleanly and produced its deliverable. */

@@ -37,7 +37,7 @@ describe('the verdict', () => {
 
   it('passes a good run that quotes a rate limit, and leaves its pool alone', () => {
     const verdict = judge(spec(), facts({ response: "You've hit your usage limit", logTail: '429 Too Many Requests' }))
-    expect(healthEventOf(verdict)).toEqual({ type: 'succeeded' })
+    expect(healthEventOf(verdict, null)).toEqual({ type: 'succeeded' })
   })
 
   it('never takes a commit alone for success, and quotes the last 300 characters of the log', () => {
@@ -53,7 +53,7 @@ describe('the verdict', () => {
       outcome: 'interrupted',
       why: expect.stringMatching(/silent_termination_no_evidence.*: y{300}$/),
     })
-    expect(healthEventOf(verdict)).toBeNull()
+    expect(healthEventOf(verdict, null)).toBeNull()
   })
 
   it.each([

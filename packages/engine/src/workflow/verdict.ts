@@ -159,7 +159,11 @@ export function judge(spec: StepSpec, facts: AttemptFacts): Verdict {
 }
 
 /** What an attempt says about its pool. A fault of the machine or of the task says nothing. */
-export function healthEventOf(verdict: Verdict): HealthEvent | null {
+export function healthEventOf(judged: Verdict, facts: AttemptFacts | null): HealthEvent | null {
+  if (facts?.paidUse)
+    return { type: 'limit-hit', resetsAt: facts.paidUse.resetsAt ? new Date(facts.paidUse.resetsAt) : null }
+  // A cancel that came just after a refusal does not undo the refusal.
+  const verdict = (judged.outcome === 'cancelled' && facts && judgeAgent(facts)) || judged
   switch (verdict.outcome) {
     case 'passed':
       return { type: 'succeeded' }

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from 'react'
 import { api } from '@/client/api'
 import type { Pool } from '@/client/views'
 import { Button } from '../ui/button'
-import { Choice, Field, Input } from '../ui/fields'
+import { Choice, Field, Input, Select } from '../ui/fields'
 import { FormDialog } from '../ui/form-dialog'
 
 const PAUSE_HOURS = [1, 5, 24]
@@ -70,6 +70,7 @@ export function PoolSettings({ pool }: { pool: Pool }): ReactNode {
       pool: pool.name,
       enabled: form.has('enabled'),
       allowPaidUse: form.has('allowPaidUse'),
+      pacesOn: form.get('pacesOn')?.toString() || null,
       maxConcurrency: form.get('cap') ? Number(form.get('cap')) : null,
     })
   return (
@@ -96,6 +97,18 @@ export function PoolSettings({ pool }: { pool: Pool }): ReactNode {
         hint="It carries on past its quota on paid credits, which costs money. Otherwise such an agent is stopped."
         defaultChecked={pool.allowPaidUse}
       />
+      <Field label="Pace on" hint="The window whose surplus the pick goes by.">
+        {(control) => (
+          <Select {...control} name="pacesOn" defaultValue={pool.pacesOn ?? ''}>
+            <option value="">Default</option>
+            {pool.windows
+              .filter(({ model }) => model === null)
+              .map(({ name }) => (
+                <option key={name}>{name}</option>
+              ))}
+          </Select>
+        )}
+      </Field>
       <Field label="Attempts at once" hint="Leave it empty for the default.">
         {(control) => (
           <Input
