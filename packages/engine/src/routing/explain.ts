@@ -7,7 +7,10 @@ import type { RetryRoute } from './pool'
 
 const REASONS_IN_A_SENTENCE = 3
 
-function listReasons(dropped: Candidate[]): string {
+/** Pools that the step could never use are named only if there are no others to tell of. */
+function listReasons(all: Candidate[]): string {
+  const wanted = all.filter(({ droppedBy }) => !['route', 'owner', 'project'].includes(droppedBy ?? ''))
+  const dropped = wanted.length > 0 ? wanted : all
   const named = dropped.slice(0, REASONS_IN_A_SENTENCE).map(({ pool, reason }) => `${pool} ${reason}`)
   const more = dropped.length - named.length
   return [...named, ...(more > 0 ? [`and so on for ${counted(more, 'more pool')}`] : [])].join('; ')
