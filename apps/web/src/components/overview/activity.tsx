@@ -1,4 +1,3 @@
-import { formatDuration } from '@paceline/engine/rules'
 import { useMutation } from '@tanstack/react-query'
 import { CheckCheck } from 'lucide-react'
 import Link from 'next/link'
@@ -12,14 +11,17 @@ import { describeProgress } from '../step/attempt-words'
 import { Button } from '../ui/button'
 import { ErrorNotice } from '../ui/loaded'
 import { Empty, Panel } from '../ui/panel'
-import { Elapsed, Time } from '../ui/time'
+import { Elapsed, formatMinutes, Time } from '../ui/time'
 
 function AssignmentRow({ assignment }: { assignment: Assignment }): ReactNode {
   const { pool, startedAt, expectedMinutes, warnings } = assignment
   const time = (
     <>
       <Elapsed since={startedAt} />{' '}
-      <span className="text-muted md:block">of about {formatDuration(expectedMinutes * 60_000)}</span>
+      <span className="text-muted md:block">
+        of {expectedMinutes >= 1 && 'about '}
+        {formatMinutes(expectedMinutes)}
+      </span>
     </>
   )
   return (

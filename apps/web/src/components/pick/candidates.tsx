@@ -14,34 +14,46 @@ function figures({ pace, effectiveSurplus, inflight, forecastFiveHourPct }: Cand
   ]
 }
 
-/** Each pool that was weighed, the picked one first, with the rule that dropped each of the others. */
+/** The nearest misses come first, and pools that the step itself ruled out come last. */
+function rank({ picked, droppedBy }: Candidate): number {
+  return picked ? 0 : droppedBy === 'best-score' ? 1 : droppedBy === 'route' ? 3 : 2
+}
+
+/** Each pool that was weighed, with the rule that dropped it. */
 export function Candidates({ candidates }: { candidates: Candidate[] }): ReactNode {
   if (candidates.length === 0) return null
   return (
-    <ul aria-label="Candidates" className="divide-y">
+    <ul aria-label="Candidates" className="@container divide-y">
       {candidates
-        .toSorted((a, b) => Number(b.picked) - Number(a.picked))
+        .toSorted((a, b) => rank(a) - rank(b))
         .map((candidate) => (
-          <li key={candidate.pool} className="space-y-1 px-4 py-2.5">
-            <div className="flex items-center justify-between gap-3 font-medium">
-              <span className="min-w-0">
-                <PoolName name={candidate.pool} />
-              </span>
-              {candidate.picked && <State tone="good">Picked</State>}
-              {candidate.droppedBy && <Tag>rule: {candidate.droppedBy}</Tag>}
-            </div>
-            {candidate.reason && (
-              <p>
-                It <Sentence text={candidate.reason} />
-                {candidate.until && (
-                  <>
-                    , until <Time at={candidate.until} />
-                  </>
-                )}
-                .
+          <li
+            key={candidate.pool}
+            className="grid grid-cols-[minmax(0,1fr)_auto] items-start gap-x-3 gap-y-1 px-4 py-2.5 @2xl:grid-cols-[13rem_minmax(0,1fr)_auto]"
+          >
+            <span className="font-medium">
+              <PoolName name={candidate.pool} />
+            </span>
+            <div className="order-1 col-span-full space-y-0.5 @2xl:order-none @2xl:col-span-1">
+              {candidate.reason && (
+                <p>
+                  It <Sentence text={candidate.reason} />
+                  {candidate.until && (
+                    <>
+                      , until <Time at={candidate.until} />
+                    </>
+                  )}
+                  .
+                </p>
+              )}
+              <p className="flex flex-wrap gap-x-3 text-xs leading-5 text-muted">
+                {figures(candidate).map((figure) => (
+                  <span key={figure}>{figure}</span>
+                ))}
               </p>
-            )}
-            <p className="text-xs text-muted">{figures(candidate).join(' · ')}</p>
+            </div>
+            {candidate.picked && <State tone="good">Picked</State>}
+            {candidate.droppedBy && <Tag>rule: {candidate.droppedBy}</Tag>}
           </li>
         ))}
     </ul>

@@ -36,13 +36,13 @@ export function PickPreview({ task, withCandidates }: { task: PickQuery; withCan
             </p>
             {outcome === 'wait' && (
               <p className="text-muted">
-                It would start by itself
+                It would start by itself as soon as it can.
                 {until && (
                   <>
-                    , by <Time at={until} />
+                    {' '}
+                    The wait should end <Time at={until} />.
                   </>
                 )}
-                .
               </p>
             )}
           </div>

@@ -1,4 +1,3 @@
-import { formatDuration } from '@paceline/engine/rules'
 import { useQuery } from '@tanstack/react-query'
 import Link from 'next/link'
 import type { ReactNode } from 'react'
@@ -8,7 +7,7 @@ import type { Pool } from '@/client/views'
 import { OutcomeState } from '../runs/status'
 import { Loaded } from '../ui/loaded'
 import { Empty } from '../ui/panel'
-import { Elapsed, Time } from '../ui/time'
+import { Elapsed, formatMinutes, Time } from '../ui/time'
 
 const LISTED_ENTRIES = 20
 
@@ -25,7 +24,7 @@ export function Ledger({ pool }: { pool: Pool }): ReactNode {
             {entries.map(({ id, run, lane, effort, startedAt, endedAt, expectedMinutes, activeMinutes, outcome }) => (
               <li
                 key={id}
-                className="flex flex-wrap items-center gap-x-4 px-4 py-1.5 xl:grid xl:grid-cols-[8.5rem_minmax(0,1fr)_7rem_12rem_14rem]"
+                className="flex flex-wrap items-center gap-x-4 px-4 py-1.5 xl:grid xl:grid-cols-[8.5rem_minmax(0,1fr)_6.5rem_15rem_13.5rem]"
               >
                 <OutcomeState outcome={outcome} />
                 <span className="min-w-0 basis-[55%] truncate">
@@ -46,9 +45,9 @@ export function Ledger({ pool }: { pool: Pool }): ReactNode {
                   ) : activeMinutes === null ? (
                     'Length unknown'
                   ) : (
-                    formatDuration(activeMinutes * 60_000)
+                    `Took ${formatMinutes(activeMinutes)}`
                   )}
-                  , {formatDuration(expectedMinutes * 60_000)} expected
+                  , expected {formatMinutes(expectedMinutes)}
                 </span>
                 <span className="text-xs text-muted xl:text-right">
                   <Time at={startedAt} />

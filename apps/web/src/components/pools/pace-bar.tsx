@@ -20,7 +20,7 @@ export function PaceBar({ window, load }: { window: PoolWindow; load: number }):
     <div role="img" aria-label={label} title={label} className="relative flex h-5 items-center">
       <div className="flex h-2.5 w-full overflow-hidden rounded-xs bg-line">
         <div
-          className={cn('transition-[width]', usedPct >= 100 ? 'bg-bad' : USED)}
+          className={cn('transition-[width]', usedPct >= 100 ? 'bg-warn' : USED)}
           style={{ width: `${usedWidth}%` }}
         />
         <div className="hatched" style={{ width: `${loadWidth}%` }} />

@@ -1,9 +1,13 @@
 import { counted } from '@paceline/engine/rules'
 import type { Pool } from '../../client/views'
 
-/** Rounded down, as a window that shows 100% must really be full. */
-export function percent(value: number): string {
-  return `${Math.floor(value)}%`
+/** A window that shows 100% must really be full. */
+function whole(pct: number): number {
+  return pct < 100 ? Math.min(99, Math.round(pct)) : Math.round(pct)
+}
+
+export function percent(pct: number): string {
+  return `${whole(pct)}%`
 }
 
 export function signed(points: number): string {
@@ -26,7 +30,7 @@ export function paceSentence({ windows, meter }: Pick<Pool, 'windows' | 'meter'>
     const cause = usedPct === 0 ? 'has not started' : 'has no reported reset'
     return `The ${name} window ${cause}, so the pick counts it as on pace.`
   }
-  const surplus = Math.floor(elapsedPct) - Math.floor(usedPct)
+  const surplus = whole(elapsedPct) - whole(usedPct)
   const points = counted(Math.abs(surplus), 'point')
   const lead = surplus === 0 ? 'On pace' : surplus > 0 ? `${points} to spare` : `${points} over pace`
   return `${lead}: ${percent(usedPct)} of the ${name} quota is used, with ${percent(elapsedPct)} of the window gone.`

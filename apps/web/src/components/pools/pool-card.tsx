@@ -86,7 +86,7 @@ export function PoolCard({ pool }: { pool: Pool }): ReactNode {
       note={<PoolHealth health={health} />}
       actions={actions}
     >
-      <div className="space-y-3 p-4">
+      <div className="flex flex-col gap-3 p-4">
         <ErrorNotice error={resume.error} />
         {health.reason && (
           <Notice tone={['paused', 'disabled'].includes(health.state) ? 'neutral' : 'warn'}>
@@ -105,7 +105,7 @@ export function PoolCard({ pool }: { pool: Pool }): ReactNode {
             <Sentence text={meter.error} />
           </Notice>
         )}
-        <p>{paceSentence(pool)}</p>
+        {health.state !== 'window-full' && <p>{paceSentence(pool)}</p>}
         <PoolWindows pool={pool} />
       </div>
       <PoolFacts pool={pool} />

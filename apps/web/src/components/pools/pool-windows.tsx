@@ -28,7 +28,7 @@ export function PoolWindows({ pool: { windows, meter, load } }: { pool: Pool }):
         <li key={`${row.minutes} ${row.model}`} className={ROW}>
           <span className="first-letter:uppercase">
             {windowName(row.minutes)}{' '}
-            <span className="text-xs text-muted">{'isPacing' in row && row.isPacing ? 'paces' : row.model}</span>
+            <span className="text-xs text-muted">{'isPacing' in row && row.isPacing ? '(pacing)' : row.model}</span>
           </span>
           {'usedPct' in row ? (
             <>

@@ -41,12 +41,25 @@ function ChangedFiles({ changes: { files, fileCount, committed } }: { changes: C
   )
 }
 
+function Tail({ title, text }: { title: string; text: string | null | undefined }): ReactNode {
+  const tail = terminalText(text ?? '')
+  return (
+    tail && (
+      <Band title={title}>
+        <Output label={title} text={tail} opensAtEnd />
+      </Band>
+    )
+  )
+}
+
 /** What an ended attempt left behind. */
-function Yield({ attempt: { outcome, output, notDone, changes, logTail, checks } }: { attempt: Attempt }): ReactNode {
+function AttemptOutput({
+  attempt: { outcome, output, notDone, changes, logTail, checks },
+}: {
+  attempt: Attempt
+}): ReactNode {
   const hasPassed = outcome === 'passed'
   const failedCheck = checks.find(({ result }) => result !== 'passed')
-  const tail = hasPassed ? '' : terminalText(failedCheck?.outputTail ?? logTail ?? '')
-  const tailTitle = failedCheck ? "The end of the check's output" : 'The end of the log'
   return (
     <>
       {notDone.length > 0 && (
@@ -63,11 +76,7 @@ function Yield({ attempt: { outcome, output, notDone, changes, logTail, checks }
           </Notice>
         </div>
       )}
-      {tail && (
-        <Band title={tailTitle}>
-          <Output label={tailTitle} text={tail} opensAtEnd />
-        </Band>
-      )}
+      <Tail title="The end of the check's output" text={failedCheck?.outputTail} />
       {output?.trim() && (
         <Band
           title={hasPassed ? "The agent's response" : "The agent's last words"}
@@ -80,6 +89,7 @@ function Yield({ attempt: { outcome, output, notDone, changes, logTail, checks }
         </Band>
       )}
       {changes && (changes.fileCount > 0 || changes.committed) && <ChangedFiles changes={changes} />}
+      {!hasPassed && outcome !== 'cancelled' && !failedCheck && <Tail title="The end of the log" text={logTail} />}
     </>
   )
 }
@@ -101,20 +111,18 @@ export function Result({ run, step, earlier }: { run: Run; step: Step; earlier: 
   return (
     <Panel title="Result" note={note}>
       <div className="space-y-2 px-4 py-3">
-        <p className="text-sm">
+        <p>
           <Sentence text={progress ?? why ?? 'It is about to be placed on a pool.'} />
         </p>
         {status === 'waiting' && (
           <p className="text-muted">
-            It starts by itself
-            {until ? (
+            It starts by itself as soon as it can.
+            {until && (
               <>
-                , by <Time at={until} />
+                {' '}
+                The wait should end <Time at={until} />.
               </>
-            ) : (
-              ' as soon as it can'
             )}
-            .
           </p>
         )}
         {failureKind === 'quota' && (
@@ -138,7 +146,7 @@ export function Result({ run, step, earlier }: { run: Run; step: Step; earlier: 
         )}
       </div>
       <Candidates candidates={candidates} />
-      {hasEnded && attempt && <Yield attempt={attempt} />}
+      {hasEnded && attempt && <AttemptOutput attempt={attempt} />}
     </Panel>
   )
 }

@@ -1,6 +1,6 @@
 import { formatDuration, type Usage } from '@paceline/engine/rules'
 import type { ReactNode } from 'react'
-import { setSearchParams } from '@/client/search-params'
+
 import type { Attempt, Run, Step } from '@/client/views'
 import { formatBytes } from '../new-run/attachments'
 import { PoolName } from '../pools/pool-name'
@@ -9,6 +9,7 @@ import { Empty, Facts, Panel } from '../ui/panel'
 import { Sentence } from '../ui/sentence'
 import { Tag } from '../ui/state'
 import { Elapsed, Time } from '../ui/time'
+import { showCandidates } from './step-tabs'
 
 const NOT_REPORTED = <span className="text-muted">not reported</span>
 const dollars = new Intl.NumberFormat('en-US', { style: 'currency', currency: 'USD', maximumFractionDigits: 4 })
@@ -47,7 +48,7 @@ function attemptRows(attempt: Attempt): Record<string, ReactNode> {
 export function StepFacts({ run, step, attempt }: { run: Run; step: Step; attempt: Attempt | undefined }): ReactNode {
   const workspace = attempt?.workspace ?? run.workspace
   const compare = (
-    <Button variant="ghost" size="small" onClick={() => setSearchParams({ tab: 'candidates' })}>
+    <Button variant="ghost" size="small" onClick={showCandidates}>
       Compare pools
     </Button>
   )

@@ -38,6 +38,13 @@ function tabsOf(step: Step, attempt: Attempt | undefined): Tab[] {
   ]
 }
 
+/** A tab opens when it takes the focus, which also brings it into view. */
+export function showCandidates(): void {
+  const tab = document.querySelector<HTMLElement>('[data-tab=candidates]')
+  tab?.focus()
+  tab?.scrollIntoView({ block: 'center' })
+}
+
 export function StepTabs({ step, attempt }: { step: Step; attempt: Attempt | undefined }): ReactNode {
   const tabs = tabsOf(step, attempt)
   const asked = useSearchParams().get('tab')
@@ -52,6 +59,7 @@ export function StepTabs({ step, attempt }: { step: Step; attempt: Attempt | und
           {tabs.map(({ id, label, count }) => (
             <Tabs.Trigger
               key={id}
+              data-tab={id}
               value={id}
               className="h-11 border-y-2 border-transparent font-medium whitespace-nowrap text-muted -outline-offset-2 hover:text-ink aria-selected:border-b-ink aria-selected:text-ink"
             >

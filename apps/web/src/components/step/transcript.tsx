@@ -1,6 +1,6 @@
 import { oneLine } from '@paceline/engine/rules'
 import { ArrowDownToLine, ArrowUpToLine, ChevronRight, Info } from 'lucide-react'
-import { type ReactNode, useRef, useState } from 'react'
+import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { Virtuoso, type VirtuosoHandle } from 'react-virtuoso'
 import type { Attempt } from '@/client/views'
 import { Button } from '../ui/button'
@@ -15,6 +15,7 @@ import { type ToolRow, transcriptText } from './transcript-rows'
 import { useTranscript } from './use-transcript'
 
 const SUMMARY_CHARACTERS = 200
+const ALWAYS_FITTING_CHARACTERS = 20
 
 interface ToolCallProps {
   row: ToolRow
@@ -24,6 +25,8 @@ interface ToolCallProps {
 }
 
 function ToolCall({ row: { tool, input, result }, isLive, isOpen, onToggle }: ToolCallProps): ReactNode {
+  const isCutShort = input.length > ALWAYS_FITTING_CHARACTERS || input.includes('\n')
+
   return (
     <div className="px-2">
       <button
@@ -40,7 +43,7 @@ function ToolCall({ row: { tool, input, result }, isLive, isOpen, onToggle }: To
       </button>
       {isOpen && (
         <div className="space-y-1.5 pt-1 pr-2 pb-2 pl-7">
-          {input && <Output label={`Input of ${tool}`} text={input} />}
+          {isCutShort && <Output label={`Input of ${tool}`} text={input} />}
           <Output
             label={`Output of ${tool}`}
             text={result ? terminalText(result.output) || '(no output)' : '(no result)'}
@@ -61,9 +64,16 @@ export function Transcript({ attempt }: { attempt: Attempt }): ReactNode {
   // A live transcript keeps to its end until the reader scrolls up or opens a call. An ended one opens at its start.
   const [isFollowing, setFollowing] = useState(isLive)
 
+  // Rows are measured as they come into view, so the end moves a few times before it settles.
+  useEffect(() => {
+    if (!isFollowing) return undefined
+    const frame = requestAnimationFrame(() => list.current?.scrollTo({ top: heightPx }))
+    return () => cancelAnimationFrame(frame)
+  }, [isFollowing, heightPx])
+
   function jump(to: 'start' | 'end'): void {
     setFollowing(to === 'end')
-    list.current?.scrollToIndex({ index: to === 'end' ? 'LAST' : 0, align: to })
+    list.current?.scrollTo({ top: to === 'end' ? heightPx : 0 })
   }
 
   function toggle(index: number): void {
@@ -87,12 +97,10 @@ export function Transcript({ attempt }: { attempt: Attempt }): ReactNode {
           aria-label="Transcript"
           data={rows}
           increaseViewportBy={400}
-          style={{ height: heightPx, maxHeight: '60vh' }}
-          totalListHeightChanged={(totalPx) => {
-            setHeightPx(Math.ceil(totalPx) + 1)
-            if (isFollowing) list.current?.scrollToIndex({ index: 'LAST', align: 'end' })
-          }}
+          style={{ height: heightPx, maxHeight: 'max(16rem, 100vh - 22rem)' }}
+          totalListHeightChanged={(totalPx) => setHeightPx(Math.ceil(totalPx) + 1)}
           onWheel={({ deltaY }) => deltaY < 0 && stopFollowing()}
+          atBottomStateChange={(isAtEnd) => isAtEnd && isLive && setFollowing(true)}
           onTouchMove={stopFollowing}
           onPointerDown={stopFollowing}
           onKeyDown={({ key }) => ['ArrowUp', 'PageUp', 'Home'].includes(key) && stopFollowing()}

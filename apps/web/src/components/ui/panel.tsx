@@ -33,12 +33,14 @@ export function Panel({ title, note, actions, children }: PanelProps): ReactNode
   const titleId = useId()
   return (
     <section aria-labelledby={titleId} className="min-w-0 divide-y rounded-lg border bg-panel">
-      <div className="flex min-h-11 flex-wrap items-center gap-x-3 gap-y-1 px-4 py-1.5">
-        <h2 id={titleId} className="min-w-0 font-semibold">
-          {title}
-        </h2>
-        {note}
-        {actions && <div className="-mr-2 ml-auto flex flex-wrap gap-1">{actions}</div>}
+      <div className="flex flex-wrap items-center justify-between gap-x-4 px-4 py-2">
+        <div className="flex min-h-7 min-w-0 flex-wrap items-center gap-x-3">
+          <h2 id={titleId} className="min-w-0 font-semibold">
+            {title}
+          </h2>
+          {note}
+        </div>
+        {actions && <div className="-mx-2 flex flex-wrap gap-1">{actions}</div>}
       </div>
       {children}
     </section>

@@ -2,7 +2,7 @@ import { CircleCheck, CircleDashed, CircleX, LoaderCircle, type LucideIcon, Tria
 import type { ReactNode } from 'react'
 import { cn } from './class-names'
 
-export type Tone = 'neutral' | 'good' | 'warn' | 'bad' | 'busy'
+type Tone = 'neutral' | 'good' | 'warn' | 'bad' | 'busy'
 
 const TONES: Record<Tone, { icon: LucideIcon; colour: string }> = {
   neutral: { icon: CircleDashed, colour: 'text-muted' },

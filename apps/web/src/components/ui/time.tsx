@@ -37,6 +37,10 @@ export function Time({ at, stacked }: { at: string; stacked?: boolean }): ReactN
   )
 }
 
+export function formatMinutes(minutes: number): string {
+  return minutes < 1 ? 'under 1 min' : formatDuration(minutes * 60_000)
+}
+
 export function Elapsed({ since }: { since: string }): ReactNode {
   return formatDuration(Math.max(0, useNow() - Date.parse(since)))
 }

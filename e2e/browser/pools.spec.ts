@@ -1,0 +1,68 @@
+import { button, expect, expectSoundPage, panel, test } from './testing/browser-test'
+
+test('each window has its pace, and what is unknown says so', async ({ page, project }) => {
+  await page.goto('/pools')
+  const north = panel(page, 'echo:north simulated')
+  await expect(north).toContainText('40 points to spare: 10% of the weekly quota is used, with 50% of the window gone.')
+  await expect(north.getByRole('listitem').filter({ hasText: '5-hour' })).toContainText('Not started')
+  await expect(panel(page, 'echo:south').getByRole('listitem').filter({ hasText: '5-hour' })).toContainText(
+    'not reported',
+  )
+  await expect(panel(page, 'echo:spare')).toContainText('Unmetered')
+  await expect(panel(page, 'echo:spare')).not.toContainText('%')
+
+  await project.send('Hold a slot\necho:hang')
+  await expect(north.getByRole('img', { name: /^weekly: 10% used, a flat penalty of 3 points/ })).toBeVisible()
+  await north.getByRole('button', { name: 'Ledger' }).click()
+  await expect(north.getByRole('listitem').filter({ hasText: 'Hold a slot' })).toContainText('Running')
+
+  const readAt = () =>
+    north
+      .getByRole('listitem')
+      .filter({ hasText: /^Read / })
+      .locator('time')
+      .getAttribute('datetime')
+  const before = await readAt()
+  await button(page, 'Read meters now').click()
+  await expect.poll(readAt).not.toBe(before)
+  await expectSoundPage(page)
+})
+
+test('a task waits for its paused pool, and starts by itself when that is resumed', async ({
+  page,
+  context,
+  project,
+}) => {
+  await page.goto('/pools')
+  const south = panel(page, 'echo:south')
+  await south.getByRole('button', { name: 'Pause' }).click()
+  await button(page, 'For 5 h').click()
+  await page.getByRole('dialog').getByRole('button', { name: 'Pause' }).click()
+  await expect(south).toContainText(/It is paused, until .+ \(in (5 h|4 h 5\d min)\)/)
+
+  const step = await context.newPage()
+  await step.goto(`/runs/${await project.send('Explain', { route: { pools: { use: ['echo:south'] } } })}`)
+  await expect(panel(step, 'Result')).toContainText(/Waiting.*echo:south is paused.*The wait should end/)
+  await expect(step.getByRole('list', { name: 'Candidates' })).toContainText('rule: paused')
+  await expectSoundPage(step)
+
+  await south.getByRole('button', { name: 'Resume' }).click()
+  await expect(panel(step, 'Result')).toContainText('Passed')
+})
+
+test('a pool is capped, opted into paid use and turned off and on', async ({ page, stack }) => {
+  await page.goto('/pools')
+  const spare = panel(page, 'echo:spare')
+  async function save(isOn: boolean, cap: string) {
+    await spare.getByRole('button', { name: 'Settings' }).click()
+    await page.getByLabel('Use this pool').setChecked(isOn)
+    await page.getByLabel('Allow paid use').setChecked(!isOn)
+    await page.getByLabel('Attempts at once').fill(cap)
+    await page.keyboard.press('Enter')
+    await expect(page.getByRole('dialog')).toBeHidden()
+    return (await stack.rest('/pools')).pools.at(-1)
+  }
+  expect(await save(false, '7')).toMatchObject({ enabled: false, allowPaidUse: true, maxConcurrency: 7 })
+  await expect(spare).toContainText(/It is turned off.*0 of 7 in flight.*paid use allowed/)
+  expect(await save(true, '')).toMatchObject({ enabled: true, allowPaidUse: false, maxConcurrency: null })
+})

@@ -1,0 +1,48 @@
+import { button, expect, expectSoundPage, panel, test } from './testing/browser-test'
+
+test('the Overview shows what needs me, what runs and what has ended, as it happens', async ({ page, project }) => {
+  await page.goto('/')
+  await project.send('A long job\necho:hang')
+  await expect(panel(page, 'Under way').getByRole('listitem')).toContainText([/Running.*A long job/])
+  await project.finish('A refused job\necho:fail auth', { route: { pools: { use: ['echo:south'] } } })
+  await expect(panel(page, 'Needs you')).toContainText('echo:south could not sign in')
+  await expect(panel(page, 'Ended since').getByRole('listitem').first()).toContainText(/Failed.*A refused job/)
+  await expect(panel(page, 'The next task')).toContainText('echo:south is quarantined')
+  await expectSoundPage(page)
+
+  await button(page, 'I have signed in').click()
+  await expect(panel(page, 'Needs you')).toContainText('Nothing right now.')
+  await expect(panel(page, 'The next task')).not.toContainText('quarantined')
+  await button(page, 'Mark as seen').click()
+  await expect(panel(page, 'Ended since')).toContainText('Nothing has ended since')
+})
+
+test('history is searched, filtered and paged, and each view has a URL', async ({ page, project, stack }) => {
+  await project.finish('The odd one\nIt is 100% hidden.')
+  await stack.rest('/pools/echo:spare/pause', { until: new Date(Date.now() + 3_600_000).toISOString() })
+  for (let number = 1; number <= 26; number++)
+    await project.send(`Chore ${number}.`, { route: { pools: { use: ['echo:spare'] } } })
+
+  await page.goto('/runs')
+  const rows = panel(page, 'Runs').getByRole('link')
+  await page.getByLabel('Project').selectOption(project.name)
+  await expect(page).toHaveURL(/project=/)
+  await expect(rows).toHaveCount(25)
+  await button(page, 'Older').click()
+  await expect(rows).toHaveText(['Chore 1.', 'The odd one'])
+  await page.reload()
+  await expect(rows).toHaveText(['Chore 1.', 'The odd one'])
+  await expectSoundPage(page)
+  await button(page, 'Newest').click()
+  await expect(rows.first()).toHaveText('Chore 26.')
+
+  await page.getByRole('searchbox').pressSequentially('100% HID')
+  await expect(rows).toHaveText(['The odd one'])
+  await page.getByLabel('Status').selectOption('Waiting')
+  await expect(page.getByText('No run matches.')).toBeVisible()
+  await page.reload()
+  await expect(page.getByRole('searchbox')).toHaveValue('100% HID')
+  await button(page, 'Show all runs').click()
+  await expect(rows).toHaveCount(25)
+  await expect(page.getByRole('searchbox')).toHaveValue('')
+})
