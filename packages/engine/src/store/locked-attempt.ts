@@ -4,7 +4,7 @@ import type { Tx } from './database'
 import type { Attempt } from './generated/client'
 
 /** The columns of an attempt that can be large. */
-export const bulkyAttemptColumns = { prompt: true, routeCandidates: true, facts: true } as const
+const bulkyAttemptColumns = { prompt: true, routeCandidates: true, facts: true } as const
 
 export interface LockedAttempt {
   attempt: Omit<Attempt, keyof typeof bulkyAttemptColumns>
