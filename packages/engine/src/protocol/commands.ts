@@ -12,6 +12,7 @@ export const loginNameSchema = z.string().regex(/^[a-z0-9][a-z0-9:._-]{0,63}$/)
 const startAttemptSchema = z.object({
   type: z.literal('start-attempt'),
   attemptId: attemptIdSchema,
+  runId: z.uuid(),
   stepId: z.string(),
   provider: z.string(),
   login: loginNameSchema,
@@ -19,7 +20,18 @@ const startAttemptSchema = z.object({
   prompt: z.string(),
   /** Written to `attachmentPath`, which is where the prompt says they are. */
   attachments: z.array(z.object({ name: attachmentNameSchema, base64: z.base64() })),
-  step: stepSpecSchema.pick({ lane: true, deliverable: true, files: true, evidence: true, timeoutSec: true }),
+  /** The conversation to carry on, which this login began. */
+  resumeSessionId: z.string().nullable(),
+  step: stepSpecSchema.pick({
+    lane: true,
+    model: true,
+    reasoning: true,
+    answer: true,
+    deliverable: true,
+    files: true,
+    evidence: true,
+    timeoutSec: true,
+  }),
   /** The step's earlier attempts in this workspace, whose edits count as its work. */
   earlierAttemptIds: z.array(attemptIdSchema),
   permissions: permissionsSchema,

@@ -27,6 +27,8 @@ const loginSchema = z.object({
   plan: storableText.nullable(),
   /** Whether `read-meter` can give a reading. */
   hasMeter: z.boolean(),
+  /** The exact ids that a step's `model` may name. Null if the CLI did not say this time. */
+  models: z.array(storableText).nullable(),
 })
 export type LoginInfo = z.infer<typeof loginSchema>
 

@@ -57,7 +57,7 @@ export function pool(name: string, windows: QuotaWindow[] = [], more: Partial<Se
   }
 }
 
-export const anyRoute = { pools: { use: [], avoid: [] }, providers: { use: [], avoid: [] } }
+export const anyRoute = { pools: { use: [], avoid: [] }, providers: { use: [], avoid: [] }, independentOf: [] }
 export const request = (more: Partial<PickRequest> = {}): PickRequest => ({
   ownerId: 'me',
   route: anyRoute,
@@ -67,6 +67,13 @@ export const request = (more: Partial<PickRequest> = {}): PickRequest => ({
 
 export function spec(more: Partial<StepSpec> = {}): StepSpec {
   return {
+    label: 'step',
+    phase: null,
+    reasoning: null,
+    model: null,
+    answer: null,
+    blindTo: [],
+    timeBoxMinutes: null,
     lane: 'build',
     effort: 'medium',
     route: anyRoute,
@@ -98,6 +105,9 @@ export function facts(more: Partial<AttemptFacts> = {}): AttemptFacts {
     usage: null,
     refusedTools: [],
     paidUse: null,
+    resumeCommand: null,
+    answer: null,
+    concerns: [],
     changes: changed('a.txt'),
     checks: [],
     logTail: '',

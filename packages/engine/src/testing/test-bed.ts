@@ -4,7 +4,14 @@ import { inject, onTestFinished } from 'vitest'
 import type { z } from 'zod'
 import { placeReadySteps } from '../coordinator/placement'
 import { receiveReport } from '../coordinator/reports'
-import { type AttemptProgress, type InstallInfo, type Report, reportSchema, type StartAttempt } from '../protocol'
+import {
+  type AttemptProgress,
+  type InstallInfo,
+  type LoginInfo,
+  type Report,
+  reportSchema,
+  type StartAttempt,
+} from '../protocol'
 import type { WindowReading } from '../quota/reading'
 import { listPools } from '../services/pools'
 import { readRun } from '../services/read-run'
@@ -29,7 +36,8 @@ export function install(provider: string, more: Partial<InstallInfo> = {}): Inst
     billing: 'subscription',
     plan: null,
     hasMeter: true,
-  } as const
+    models: [`${provider}-1`],
+  } satisfies LoginInfo
   return {
     provider,
     status: 'signed-in',

@@ -9,6 +9,7 @@ export function missingDeliverable(
   const wroteOneOf = (paths: string[]): boolean => paths.some((path) => changes?.files.includes(path))
   switch (deliverable.type) {
     case 'outward':
+    case 'none':
       return null
     case 'report':
       return response.trim() === '' ? 'The final response is empty.' : null

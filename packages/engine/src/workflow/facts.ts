@@ -53,13 +53,16 @@ export const changesSchema = z.object({
 export type Changes = z.infer<typeof changesSchema>
 
 export const checkResultSchema = z.object({
-  type: z.literal('command'),
+  type: z.enum(['command', 'schema']),
+  /** The check, as `describeEvidence` words it. */
   cmd: storableText,
   /** `changed-files`: it changed the step's files. `could-not-run`: the worker could not start it. */
   result: z.enum(['passed', 'failed', 'timed-out', 'changed-files', 'could-not-run']),
   exitCode: z.number().int().nullable(),
   durationMs: z.number(),
   outputTail: storableText,
+  /** A project's default check that passed only when it was run again. */
+  flaky: z.boolean().optional(),
 })
 export type CheckResult = z.infer<typeof checkResultSchema>
 
@@ -93,6 +96,8 @@ export const attemptFactsSchema = z.object({
   sessionId: storableText.nullable(),
   model: storableText.nullable(),
   usage: usageSchema.nullable(),
+  /** What a person runs in the workspace to take the conversation over. */
+  resumeCommand: z.array(storableText).nullable(),
   refusedTools: z.array(storableText),
   /** Set if the CLI drew on paid credits that its pool has not opted into, even if it ended too soon to be stopped. */
   paidUse: z.object({ resetsAt: z.iso.datetime().nullable() }).nullable(),
@@ -100,6 +105,13 @@ export const attemptFactsSchema = z.object({
   changes: changesSchema.nullable(),
   /** In order, up to the first that did not pass. Empty unless the agent ended cleanly and produced its deliverable. */
   checks: z.array(checkResultSchema),
+  /**
+   * Null unless the step asks for an answer and the agent ended cleanly. `json` is null if no answer was found or it is over
+   * `limits.answerBytes`. It is checked if there are no problems.
+   */
+  answer: z.object({ json: storableText.nullable(), problems: z.array(storableText) }).nullable(),
+  /** Sentences to show beside its proof: it removed or skipped tests, or changed what a check runs. */
+  concerns: z.array(storableText),
   logTail: storableText,
   /** The agent's running time, less any sleep or downtime. */
   activeMs: z.number().nonnegative(),

@@ -95,9 +95,16 @@ export function taskProblem({ lane, effort, route }: z.infer<typeof taskRoutingS
 
 export function taskSpec({ lane, effort, route, checks, retry, timeoutSec }: Task): StepSpec {
   return {
+    label: TASK_STEP_ID,
+    phase: null,
     lane,
+    reasoning: null,
+    model: null,
+    answer: null,
+    blindTo: [],
+    timeBoxMinutes: null,
     effort: effort ?? (lane === 'chore' ? 'low' : 'medium'),
-    route,
+    route: { ...route, independentOf: [] },
     deliverable: { type: laneWrites(lane) ? 'files' : 'report', paths: [] },
     files: [],
     evidence: checks.map((check) => ({ type: 'command', ...check })),
