@@ -14,3 +14,4 @@ export { hasEnded, type RunStatus, runStatusSchema, type StepStatus } from './wo
 export * from './workflow/step'
 export { taskProblem, taskSchema } from './workflow/task'
 export type { FailureKind, Proof } from './workflow/verdict'
+export * from './workflow/program'

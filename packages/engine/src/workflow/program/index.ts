@@ -1,0 +1,7 @@
+export { programContract } from './contract'
+export { type ProgramDefaults, programDefaultsSchema, programJsonSchema } from './format'
+export { describeIssue, type ProgramIssue, programIssueSchema } from './issues'
+export { type FragmentResult, type LaunchOverrides, type ProgramResult, readFragment, readProgram } from './read'
+export { schemaProblems } from './schema/problems'
+export { valueProblems } from './schema/values'
+export { type Template, templates } from './templates'
