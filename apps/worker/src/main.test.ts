@@ -23,7 +23,7 @@ beforeAll(async () => {
       js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
     },
   })
-  for (const asset of ['processes/wrapper.sh', 'providers/echo/echo-agent.mjs']) {
+  for (const asset of ['processes/wrapper.sh', 'providers/echo/echo-agent.mjs', 'providers/echo/echo-answer.mjs']) {
     copyFileSync(join(import.meta.dirname, asset), join(dist, basename(asset)))
   }
 })

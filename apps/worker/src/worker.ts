@@ -7,6 +7,8 @@ import { type Logger, pino } from 'pino'
 import { Attempts } from './attempts/attempts'
 import { Checkouts } from './checkouts'
 import { type CommandTargets, obey } from './commands'
+import { CheckTurns } from './evidence/check-turns'
+import { RunFolders } from './evidence/run-folders'
 import { readOnlyGit } from './git/git'
 import { freeDiskMb } from './home/disk'
 import { lockHome } from './home/lock'
@@ -18,7 +20,7 @@ import { Meters } from './meters/meters'
 import { type ProcessTable, systemProcessTable } from './processes/process-table'
 import { configureProviders } from './provider-setup'
 import { providers as builtInProviders } from './providers'
-import type { Provider, StreamParser } from './providers/provider'
+import type { Provider } from './providers/provider'
 import { StayAwake } from './stay-awake'
 import { defaultTiming, type Timing } from './timing'
 import { userEnvironment } from './user-environment'
@@ -73,14 +75,15 @@ export async function startWorker(options: WorkerOptions): Promise<WorkerHandle>
   const meters = new Meters(inventory, reports)
   const awake = settings.keepAwake ? new StayAwake(env, log) : null
   const updateAwake = (): void => awake?.update(attempts.anyRunning)
-  const createParser = (name: string): StreamParser => {
+  const providerNamed = (name: string): Provider => {
     const provider = providers.find((candidate) => candidate.name === name)
     if (!provider) throw new Error(`This worker has no provider named ${name}.`)
-    return provider.createParser()
+    return provider
   }
   const attempts: Attempts = new Attempts(attemptsDir, {
     ...{ home, env, minFreeDiskMb, table, timing, log, shutdown },
-    ...{ checkouts, inventory, meters, reports, output, createParser, onPhaseChange: updateAwake },
+    ...{ checkTurns: new CheckTurns(), runFolders: new RunFolders(join(home, 'runs')) },
+    ...{ checkouts, inventory, meters, reports, output, providerNamed, onPhaseChange: updateAwake },
   })
 
   /** Runs `chore` now, and again after each pause that it asks for. */

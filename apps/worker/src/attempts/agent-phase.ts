@@ -1,8 +1,9 @@
 import { type AttemptFacts, limits, type WindowReading } from '@paceline/engine/rules'
-import { ResultReader } from '../output/result-reader'
+import { boundResponse, ResultReader } from '../output/result-reader'
 import { fileSize, readTail } from '../output/tail'
 import type { ProcessFolder } from '../processes/process-folder'
 import type { Inspection, Supervision, Supervisor } from '../processes/supervisor'
+import { failure } from '../providers/outcome'
 import type { StreamParser } from '../providers/provider'
 import type { AttemptRequest } from './attempt-folder'
 
@@ -19,7 +20,9 @@ export interface AgentWatch {
 }
 
 /** Follows an agent until its process tree is dead, stopping it if it must, and gives what its records say. */
-export async function followAgent(watch: AgentWatch): Promise<{ facts: AttemptFacts; endedAtMs: number }> {
+export async function followAgent(
+  watch: AgentWatch,
+): Promise<{ facts: AttemptFacts; endedAtMs: number; wholeResponse: string }> {
   const { request, folder, supervision } = watch
   const earlierBytes = watch.adopted ? fileSize(folder.stdoutPath) : 0
   const reader = new ResultReader(folder.stdoutPath, watch.parser, earlierBytes, watch.onReading)
@@ -43,17 +46,23 @@ export async function followAgent(watch: AgentWatch): Promise<{ facts: AttemptFa
   const outputBytes = fileSize(folder.stdoutPath)
   const stderrTail = readTail(folder.stderrPath, limits.logTailBytes)
   const exit = { exitCode: end.exitCode, stderrTail, now: new Date(endedAtMs) }
-  const result = await reader.finish(outputBytes, exit, supervision.shutdown)
+  const { fellBack, ...result } = await reader.finish(outputBytes, exit, supervision.shutdown)
   const logTail = stderrTail.trim() ? stderrTail : readTail(folder.stdoutPath, limits.logTailBytes)
   const paidUse = reader.paidUse && !request.allowPaidUse ? { resetsAt: reader.paidUse.resetsAt } : null
-  const facts: AttemptFacts = { ...end, ...result, changes: null, checks: [], logTail, outputBytes, paidUse }
+  const facts: AttemptFacts = {
+    ...{ ...end, ...result, response: boundResponse(result.response), logTail, outputBytes, paidUse },
+    ...{ resumeCommand: null, changes: null, checks: [], answer: null, concerns: [] },
+  }
 
   // A final event with no newline after it can be read only now that the file has ended.
   if (end.ending === 'stalled' && reader.sawFinal && result.outcome.type === 'ok') facts.ending = 'lingered'
+  if (fellBack && request.step.model !== null && result.outcome.type === 'ok') {
+    facts.outcome = failure('model', `The CLI used ${result.model} in place of ${request.step.model}.`)
+  }
   if (end.ending === 'paid-use') {
     const message = 'The subscription is used up, and the CLI began to draw on paid credits.'
     const resetsAt = paidUse?.resetsAt ?? null
     facts.outcome = { type: 'failed', kind: 'quota', message, resetsAt, retryAfterMs: null }
   }
-  return { facts, endedAtMs }
+  return { facts, endedAtMs, wholeResponse: result.response }
 }

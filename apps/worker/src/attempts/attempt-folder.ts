@@ -4,6 +4,7 @@ import { attachmentPath, commandSchema, type StartAttempt } from '@paceline/engi
 import { attemptFactsSchema } from '@paceline/engine/rules'
 import { z } from 'zod'
 import { type Baseline, baselineSchema, type Comparison, comparisonSchema } from '../evidence/changes'
+import { type Survey, surveySchema } from '../evidence/concerns'
 import { PRIVATE_FILE, PRIVATE_FOLDER, RecordFile } from '../home/records'
 import { ProcessFolder } from '../processes/process-folder'
 
@@ -23,6 +24,7 @@ export class AttemptFolder {
   readonly request: RecordFile<AttemptRequest>
   readonly cancelled: RecordFile<true>
   readonly baseline: RecordFile<Baseline>
+  readonly survey: RecordFile<Survey>
   readonly agent: ProcessFolder
   readonly comparison: RecordFile<Comparison>
   readonly end: RecordFile<AttemptEnd>
@@ -38,6 +40,7 @@ export class AttemptFolder {
     this.request = new RecordFile(this.dir, 'request', requestSchema)
     this.cancelled = new RecordFile(this.dir, 'cancelled', z.literal(true))
     this.baseline = new RecordFile(this.dir, 'baseline', baselineSchema)
+    this.survey = new RecordFile(this.dir, 'survey', surveySchema)
     this.agent = new ProcessFolder(join(this.dir, 'agent'))
     this.comparison = new RecordFile(this.dir, 'changes', comparisonSchema)
     this.end = new RecordFile(this.dir, 'end', endSchema)

@@ -8,15 +8,19 @@ import {
   missingDeliverable,
 } from '@paceline/engine/rules'
 import type { Checkouts } from '../checkouts'
-import { type Comparison, compareWithBaseline, takeBaseline } from '../evidence/changes'
-import { runChecks } from '../evidence/checks'
-import { Workspace } from '../evidence/workspace'
+import { checkAnswer } from '../evidence/answer'
+import { type Comparison, changedPaths, compareWithBaseline, takeBaseline } from '../evidence/changes'
+import type { CheckTurns } from '../evidence/check-turns'
+import { Checks } from '../evidence/checks'
+import { findConcerns, takeSurvey } from '../evidence/concerns'
+import type { RunFolders } from '../evidence/run-folders'
+import { shownPath, Workspace } from '../evidence/workspace'
 import { readOnlyGit } from '../git/git'
 import { freeDiskMb } from '../home/disk'
 import type { Inventory } from '../inventory'
 import type { Meters } from '../meters/meters'
 import { type Supervision, Supervisor } from '../processes/supervisor'
-import type { StreamParser } from '../providers/provider'
+import type { Provider } from '../providers/provider'
 import { followAgent } from './agent-phase'
 import type { AttemptEnd, AttemptFolder, AttemptRequest } from './attempt-folder'
 
@@ -27,9 +31,12 @@ export interface RunContext extends Supervision {
   env: NodeJS.ProcessEnv
   minFreeDiskMb: number
   checkouts: Checkouts
+  checkTurns: CheckTurns
+  runFolders: RunFolders
   inventory: Inventory
   meters: Meters
-  createParser(provider: string): StreamParser
+  /** Throws if this worker has no such provider. */
+  providerNamed(name: string): Provider
 }
 
 export interface RunListener {
@@ -52,10 +59,13 @@ export function bareEnd(ending: Ending, message: string): AttemptEnd {
     sessionId: null,
     model: null,
     usage: null,
+    resumeCommand: null,
     refusedTools: [],
     paidUse: null,
     changes: null,
     checks: [],
+    answer: null,
+    concerns: [],
     logTail: '',
     activeMs: 0,
     quietMs: 0,
@@ -69,6 +79,7 @@ export const cancelledBeforeStart = (): AttemptEnd => bareEnd('cancelled', 'It w
 /** Takes one attempt through its phases (baseline, agent, changes, checks), from wherever its records end. */
 export class AttemptRun {
   readonly agent: Supervisor
+  private readonly checks: Checks
 
   constructor(
     private readonly folder: AttemptFolder,
@@ -78,9 +89,14 @@ export class AttemptRun {
     private readonly listener: RunListener,
   ) {
     this.agent = new Supervisor(folder.agent, context)
+    this.checks = new Checks(request.step.evidence, folder.dir, () => context.checkTurns.join(request.workspace))
   }
 
-  async toEnd(): Promise<AttemptEnd> {
+  toEnd(): Promise<AttemptEnd> {
+    return this.throughPhases().finally(() => this.checks.release())
+  }
+
+  private async throughPhases(): Promise<AttemptEnd> {
     const { folder, request, context, cancel, agent } = this
     const adopted = await agent.adopt()
     if (!adopted) {
@@ -92,20 +108,22 @@ export class AttemptRun {
       }
     }
     this.listener.onPhase('agent')
-    const { facts, endedAtMs } = await followAgent({
+    const provider = context.providerNamed(request.provider)
+    const { facts, endedAtMs, wholeResponse } = await followAgent({
       request,
       adopted,
       cancel,
       folder: folder.agent,
       supervisor: agent,
       supervision: context,
-      parser: context.createParser(request.provider),
+      parser: provider.createParser(),
       onOutput: this.listener.onOutput,
       onReading: (windows, takenAtMs) => context.meters.report(request.login, 'output', windows, takenAtMs),
     })
     this.listener.onOutput()
+    if (facts.sessionId) facts.resumeCommand = provider.resumeCommand?.(facts.sessionId) ?? null
     try {
-      await this.gatherEvidence(facts)
+      await this.gatherEvidence(facts, wholeResponse)
     } catch (error) {
       context.shutdown.throwIfAborted()
       const failure = processFailure(`The worker could not check the workspace. ${(error as Error).message}`)
@@ -117,7 +135,7 @@ export class AttemptRun {
 
   private async startAgent(): Promise<void> {
     const { folder, request, context } = this
-    const { step, permissions, attachmentPaths: attachments } = request
+    const { runId, stepId, step, resumeSessionId, permissions, attachmentPaths: attachments } = request
     const stopped = new AbortController()
     const stop = (): void => stopped.abort()
     for (const signal of [this.cancel, context.shutdown]) {
@@ -131,23 +149,26 @@ export class AttemptRun {
         context.inventory.findLogin(request.login, request.provider),
         once(stopped.signal, 'abort').then(() => Promise.reject(stopped.signal.reason)),
       ])
-      const { lane, deliverable } = step
+      const { lane, deliverable, files, model, reasoning } = step
       const launch = provider.launch(found.context, {
-        login,
-        workspace: cwd,
-        lane,
-        deliverable,
-        permissions,
-        attachments,
+        ...{ login, runId, stepId, workspace: cwd, resumeSessionId, permissions, attachments },
+        ...{ lane, deliverable, files, model, reasoning },
       })
       // Taken afresh after a restart too: with no agent yet, whatever changed meanwhile is not the step's work.
-      if (laneWrites(lane))
-        folder.baseline.write(await takeBaseline(this.workspace(stopped.signal), step, this.earlier()))
+      if (laneWrites(lane)) await this.recordBaseline(this.workspace(stopped.signal))
       stopped.signal.throwIfAborted()
       await this.agent.spawn({ ...launch, cwd, stdinPath: folder.promptPath })
     } finally {
       stop()
     }
+  }
+
+  private async recordBaseline(workspace: Workspace): Promise<void> {
+    const baseline = await takeBaseline(workspace, this.request.step, this.earlier())
+    this.folder.baseline.write(baseline)
+    const [stepSurvey] = this.earlierFolders().flatMap(({ survey }) => survey.read() ?? [])
+    const paths = baseline.files.map(([path]) => shownPath(path))
+    this.folder.survey.write(stepSurvey ?? (await takeSurvey(workspace.root, paths)))
   }
 
   private requireDiskSpace(path: string): void {
@@ -159,22 +180,29 @@ export class AttemptRun {
     )
   }
 
-  private async gatherEvidence(facts: AttemptFacts): Promise<void> {
+  private async gatherEvidence(facts: AttemptFacts, wholeResponse: string): Promise<void> {
     const { folder, request, context, cancel } = this
     const { step, stepId } = request
     const workspace = this.workspace(context.shutdown)
     const comparison = laneWrites(step.lane) ? (folder.comparison.read() ?? (await this.compare(workspace))) : null
     facts.changes = comparison?.changes ?? null
+    const survey = folder.survey.read()
+    if (comparison && survey) {
+      const changed = changedPaths([...this.earlier(), comparison])
+      facts.concerns = await findConcerns(workspace.root, survey, changed, step.evidence)
+    }
 
     const endedCleanly = facts.outcome.type === 'ok' && (facts.ending === 'exited' || facts.ending === 'lingered')
+    if (endedCleanly && step.answer) facts.answer = checkAnswer(step.answer, wholeResponse)
     if (!endedCleanly || step.evidence.length === 0 || missingDeliverable(step, facts) !== null) return
     this.listener.onPhase('checks')
-    const { checks, stop } = await runChecks(step.evidence, {
+    const { checks, stop } = await this.checks.run({
       stepId,
       workspace,
       cancel,
       attemptDir: folder.dir,
-      response: facts.response,
+      runDir: () => context.runFolders.use(request.runId),
+      response: wholeResponse,
       stepFiles: comparison?.stepFiles ?? [],
       env: context.env,
       supervision: context,
@@ -191,7 +219,11 @@ export class AttemptRun {
   }
 
   private earlier(): Comparison[] {
-    return this.request.earlierAttemptIds.flatMap((id) => this.folder.sibling(id).comparison.read() ?? [])
+    return this.earlierFolders().flatMap(({ comparison }) => comparison.read() ?? [])
+  }
+
+  private earlierFolders(): AttemptFolder[] {
+    return this.request.earlierAttemptIds.map((id) => this.folder.sibling(id))
   }
 
   private workspace(signal: AbortSignal): Workspace {

@@ -25,6 +25,7 @@ export class Attempts {
   }
 
   deleteOld(): void {
+    this.context.runFolders.deleteUnusedFor(KEEP_SETTLED_MS)
     for (const folder of this.folders()) {
       if (!this.open.has(folder.attemptId)) folder.deleteIfUntouchedFor(KEEP_SETTLED_MS)
     }

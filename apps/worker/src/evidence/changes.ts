@@ -85,6 +85,11 @@ export async function disturbedFiles(workspace: Workspace, stepFiles: Comparison
   )
 }
 
+/** Every path that the attempts changed and did not put back. */
+export function changedPaths(attempts: Comparison[]): string[] {
+  return [...originals(attempts).keys()].map(shownPath).sort()
+}
+
 function within(declared: string): (path: RawPath) => boolean {
   const folder = rawPath(declared)
   return (path) => isWithin(path, folder)

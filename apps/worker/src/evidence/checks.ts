@@ -1,119 +1,68 @@
-import { appendFileSync, mkdirSync, rmSync, truncateSync, writeFileSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { type CheckResult, checkResultSchema, type Evidence, limits } from '@paceline/engine/rules'
-import { PRIVATE_FILE, PRIVATE_FOLDER, RecordFile } from '../home/records'
-import { fileSize, readTail } from '../output/tail'
-import { type ProcessEnd, ProcessFolder } from '../processes/process-folder'
-import { type Supervision, Supervisor } from '../processes/supervisor'
-import { type Comparison, disturbedFiles } from './changes'
-import type { Workspace } from './workspace'
+import { type CheckResult, describeEvidence, type Evidence } from '@paceline/engine/rules'
+import type { ProcessEnd } from '../processes/process-folder'
+import type { Turn } from './check-turns'
+import { type CheckEnd, type CheckSetting, checkCommand } from './command-check'
+import { checkSchema } from './schema-check'
 
-/** Only a check's last words are reported, so past this its output file is cut back to them. */
-const MAX_OUTPUT_FILE_BYTES = 32 * 1024 * 1024
-const NAMED_FILES = 10
+const isProjectDefault = (check: Evidence): boolean => check.type === 'command' && check.isProjectDefault === true
 
-export interface CheckSetting {
-  attemptDir: string
-  stepId: string
-  response: string
-  workspace: Workspace
-  stepFiles: Comparison['stepFiles']
-  env: NodeJS.ProcessEnv
-  cancel: AbortSignal
-  supervision: Supervision
-}
+/** One attempt's checks. */
+export class Checks {
+  private turn: Turn | null = null
 
-/** Runs the checks in order, up to the first that does not pass. `stop` is set if a cancel ended one. */
-export async function runChecks(
-  evidence: Evidence[],
-  setting: CheckSetting,
-): Promise<{ checks: CheckResult[]; stop: ProcessEnd['stop'] }> {
-  const checks: CheckResult[] = []
-  for (const [index, check] of evidence.entries()) {
-    const folder = new ProcessFolder(join(setting.attemptDir, `check-${index + 1}`))
-    const record = new RecordFile(folder.dir, 'result', checkResultSchema)
-    let result = record.read()
-    if (!result) {
-      const end = await runCommand(check, folder, setting)
+  constructor(
+    private readonly evidence: Evidence[],
+    private readonly attemptDir: string,
+    private readonly joinQueue: () => Turn,
+  ) {
+    // A check that an earlier worker started is still running, so it must be ahead of any that was waiting.
+    if (evidence.some((check, index) => isProjectDefault(check) && existsSync(this.dir(index)))) this.turn = joinQueue()
+  }
+
+  /** Runs them in order, up to the first that does not pass. `stop` is set if a cancel ended one. */
+  async run(setting: CheckSetting): Promise<{ checks: CheckResult[]; stop: ProcessEnd['stop'] }> {
+    const checks: CheckResult[] = []
+    for (const [index, check] of this.evidence.entries()) {
+      const end = await this.runOne(check, this.dir(index), setting)
       if (end.type === 'cancelled') return { checks, stop: end.stop }
-      result = record.tryWrite(await judge(check, end, folder, setting), setting.supervision.log)
+      checks.push(end.result)
+      if (end.result.result !== 'passed') break
     }
-    checks.push(result)
-    if (result.result !== 'passed') break
+    return { checks, stop: null }
   }
-  return { checks, stop: null }
-}
 
-type CommandRun = { type: 'ran'; end: ProcessEnd } | { type: 'could-not-run'; cause: string }
+  /** Lets the next attempt in this checkout run its default checks. */
+  release(): void {
+    this.turn?.leave()
+  }
 
-async function runCommand(
-  check: Evidence,
-  folder: ProcessFolder,
-  setting: CheckSetting,
-): Promise<CommandRun | { type: 'cancelled'; stop: ProcessEnd['stop'] }> {
-  const { cancel, supervision, workspace } = setting
-  const supervisor = new Supervisor(folder, supervision)
-  const adopted = await supervisor.adopt()
-  if (!adopted) {
-    if (cancel.aborted) return { type: 'cancelled', stop: null }
-    try {
-      // The outer shell joins the two streams, so that the tail reads as it would in a terminal.
-      const argv = ['/bin/sh', '-c', 'exec /bin/sh -c "$1" 2>&1', 'sh', check.cmd]
-      await supervisor.spawn({ argv, env: checkEnvironment(setting), cwd: workspace.root, stdinPath: '/dev/null' })
-    } catch (error) {
+  private dir(index: number): string {
+    return join(this.attemptDir, `check-${index + 1}`)
+  }
+
+  private async runOne(check: Evidence, dir: string, setting: CheckSetting): Promise<CheckEnd> {
+    const { cancel, supervision, workspace, response } = setting
+    const stopped = (): boolean => cancel.aborted || supervision.shutdown.aborted
+    if (check.type === 'schema') {
+      const startedAtMs = performance.now()
+      const finding = await checkSchema(check, { root: workspace.root, response, stopped })
       supervision.shutdown.throwIfAborted()
-      return { type: 'could-not-run', cause: (error as Error).message }
+      if (!finding) return { type: 'cancelled', stop: null }
+      const durationMs = Math.round(performance.now() - startedAtMs)
+      const result = { type: check.type, cmd: describeEvidence(check), exitCode: null, durationMs, ...finding }
+      return { type: 'judged', result }
     }
+    if (!check.isProjectDefault) return checkCommand(check, dir, setting)
+
+    this.turn ??= this.joinQueue()
+    await this.turn.wait([cancel, supervision.shutdown])
+    supervision.shutdown.throwIfAborted()
+    const first = await checkCommand(check, dir, setting)
+    if (first.type === 'cancelled' || first.result.result !== 'failed') return first
+    const second = await checkCommand(check, `${dir}-again`, setting)
+    if (second.type === 'cancelled' || second.result.result !== 'passed') return second
+    return { type: 'judged', result: { ...second.result, flaky: true } }
   }
-  const end = await supervisor.untilEnded(cancel, async ({ activeMs }) => {
-    if (fileSize(folder.stdoutPath) > MAX_OUTPUT_FILE_BYTES) cutBackToTail(folder.stdoutPath)
-    return activeMs >= check.timeoutSec * 1000 ? 'timeout' : null
-  })
-  if (end.ending === 'cancelled') return { type: 'cancelled', stop: end.stop }
-  if (end.ending !== 'vanished') return { type: 'ran', end }
-  if (!adopted) return { type: 'could-not-run', cause: 'The check was killed before it gave an exit code.' }
-  // It went down with the machine. Unlike an agent, a check is safe to run again.
-  rmSync(folder.dir, { recursive: true })
-  return runCommand(check, folder, setting)
-}
-
-function checkEnvironment({ attemptDir, stepId, response, env }: CheckSetting): NodeJS.ProcessEnv {
-  const runDir = join(attemptDir, 'evidence')
-  const responsePath = join(runDir, 'response.md')
-  mkdirSync(runDir, PRIVATE_FOLDER)
-  writeFileSync(responsePath, response, PRIVATE_FILE)
-  const variables = Object.entries({ EVIDENCE: '1', STEP_ID: stepId, STEP_OUTPUT: responsePath, RUN_DIR: runDir })
-  const prefixed = ['PACELINE', 'BULLSWARM'].flatMap((prefix) =>
-    variables.map(([name, value]) => [`${prefix}_${name}`, value]),
-  )
-  return { ...env, ...Object.fromEntries(prefixed) }
-}
-
-function cutBackToTail(path: string): void {
-  const tail = readTail(path, limits.checkOutputBytes)
-  truncateSync(path)
-  appendFileSync(path, tail)
-}
-
-async function judge(
-  check: Evidence,
-  run: CommandRun,
-  folder: ProcessFolder,
-  setting: CheckSetting,
-): Promise<CheckResult> {
-  const { type, cmd } = check
-  if (run.type === 'could-not-run') {
-    return { type, cmd, result: 'could-not-run', exitCode: null, durationMs: 0, outputTail: run.cause }
-  }
-  const { ending, exitCode, activeMs } = run.end
-  const tail = (note = ''): string =>
-    readTail(folder.stdoutPath, limits.checkOutputBytes - Buffer.byteLength(note)) + note
-  const facts = { type, cmd, exitCode, durationMs: activeMs, outputTail: tail() }
-  if (ending === 'timeout') return { ...facts, result: 'timed-out' }
-  if (exitCode !== 0) return { ...facts, result: 'failed' }
-  const disturbed = await disturbedFiles(setting.workspace, setting.stepFiles)
-  if (disturbed.length === 0) return { ...facts, result: 'passed' }
-  const named = disturbed.slice(0, NAMED_FILES).join(', ').slice(0, 1000)
-  const note = `\n[The check changed ${named}${disturbed.length > NAMED_FILES ? ' and more' : ''}]`
-  return { ...facts, result: 'changed-files', outputTail: tail(note) }
 }

@@ -34,8 +34,7 @@ export class ResultReader {
   ): Promise<AgentResult> {
     while (await this.readBlock(finalBytes)) signal.throwIfAborted()
     this.take(this.lines.flush())
-    const result = this.parser.finish(end)
-    return { ...result, response: boundResponse(result.response) }
+    return this.parser.finish(end)
   }
 
   private take(lines: Line[]): void {
@@ -51,7 +50,7 @@ export class ResultReader {
   }
 }
 
-function boundResponse(response: string): string {
+export function boundResponse(response: string): string {
   if (Buffer.byteLength(response) <= limits.responseBytes) return response
   const { read } = new TextEncoder().encodeInto(response, new Uint8Array(limits.responseBytes - CUT_NOTE.length))
   return response.slice(0, read) + CUT_NOTE

@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import path from 'node:path'
 import type { Billing, InstallInfo, LoginInfo } from '@paceline/engine/protocol'
 import which from 'which'
+import { listModels, type Model } from './model-catalog'
 import { lastWords } from './outcome'
 import type { ProviderContext } from './provider'
 
@@ -18,6 +19,8 @@ export interface AgentCli {
   /** The variables that would bill an API account instead of the subscription. */
   keyVariables: string[]
 }
+
+export type Account = Omit<LoginInfo, 'name' | 'models'>
 
 function findProgram({ program }: AgentCli, env: NodeJS.ProcessEnv): string | null {
   // With no path of its own, `which` would search this process's instead.
@@ -81,11 +84,12 @@ function killGroup(pid: number | undefined): void {
   }
 }
 
-/** Finds the CLI, its version and, through `readLogin`, who is signed in. */
+/** Finds the CLI, its version, who is signed in, and the models that they can use. */
 export async function detectCli(
   cli: AgentCli,
   context: ProviderContext,
-  readLogin: () => Promise<Omit<LoginInfo, 'name'> | null>,
+  readLogin: (context: ProviderContext) => Promise<Account | null>,
+  readModels: (context: ProviderContext) => Promise<Model[]>,
 ): Promise<InstallInfo> {
   const { provider, installCommand, loginCommand } = cli
   const install = { provider, installCommand, loginCommand, version: null, problem: null, logins: [] }
@@ -93,10 +97,13 @@ export async function detectCli(
   const readAnswer = (stdout: string): string | null => stdout.match(/\d{1,9}\.\d{1,9}\.\d[\w.+-]*/)?.[0] ?? null
   const [version, login] = await Promise.allSettled([
     askCli(cli, context, { args: ['--version'], readAnswer }),
-    readLogin(),
+    readLogin(context),
   ])
   const found = { ...install, version: version.status === 'fulfilled' ? version.value : null }
   if (login.status === 'rejected') return { ...found, status: 'broken', problem: (login.reason as Error).message }
   if (!login.value) return { ...found, status: 'signed-out' }
-  return { ...found, status: 'signed-in', logins: [{ name: provider, ...login.value }] }
+  const env = environmentFor(cli, login.value.billing, context.env)
+  const key = JSON.stringify([found.version, login.value])
+  const models = await listModels(context.stateDir, key, () => readModels({ ...context, env }))
+  return { ...found, status: 'signed-in', logins: [{ name: provider, ...login.value, models }] }
 }

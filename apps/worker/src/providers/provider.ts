@@ -1,5 +1,13 @@
 import type { InstallInfo, LoginInfo, TranscriptEntry } from '@paceline/engine/protocol'
-import type { AgentOutcome, Deliverable, Lane, Permissions, Usage, WindowReading } from '@paceline/engine/rules'
+import type {
+  AgentOutcome,
+  Deliverable,
+  Lane,
+  Permissions,
+  Reasoning,
+  Usage,
+  WindowReading,
+} from '@paceline/engine/rules'
 
 export interface ProviderContext {
   /** The user's environment, already without Paceline's secrets and a parent agent's markers. */
@@ -12,7 +20,15 @@ export interface ProviderContext {
 
 export interface LaunchRequest {
   login: LoginInfo
+  runId: string
+  stepId: string
   workspace: string
+  model: string | null
+  reasoning: Reasoning | null
+  /** The conversation to carry on. */
+  resumeSessionId: string | null
+  /** The paths that the step says it will write. */
+  files: string[]
   lane: Lane
   deliverable: Deliverable
   permissions: Permissions
@@ -47,6 +63,8 @@ export interface AgentResult {
   response: string
   sessionId: string | null
   model: string | null
+  /** The CLI put `model` in place of the one that it began with. */
+  fellBack?: boolean
   usage: Usage | null
   refusedTools: string[]
 }
@@ -78,6 +96,8 @@ export interface Provider {
   detect(context: ProviderContext): Promise<InstallInfo>
   /** Throws, naming the fix, if the CLI cannot be found. */
   launch(context: ProviderContext, request: LaunchRequest): Launch
+  /** What a person runs in the workspace to take a conversation over. */
+  resumeCommand?(sessionId: string): string[]
   createParser(): StreamParser
   meter: Meter | null
 }

@@ -36,9 +36,12 @@ export function createRig({ settings = {}, redisUrl = inject('redisUrl') } = {})
   }
   onTestFinished(stop)
 
+  const runId = randomUUID()
   const command = (script: string | string[], { step, ...task }: Task = {}): StartAttempt => ({
     type: 'start-attempt',
     attemptId: randomUUID(),
+    runId,
+    resumeSessionId: null,
     stepId: 'task',
     provider: 'shell',
     login: 'shell',
@@ -52,6 +55,9 @@ export function createRig({ settings = {}, redisUrl = inject('redisUrl') } = {})
     ...task,
     step: {
       lane: 'build',
+      model: null,
+      reasoning: null,
+      answer: null,
       deliverable: { type: 'files', paths: [] },
       files: [],
       evidence: [],

@@ -12,7 +12,7 @@ export const shellProvider: Provider = {
     problem: null,
     installCommand: null,
     loginCommand: 'shell login',
-    logins: [{ name: 'shell', accountHash: null, billing: 'simulated', plan: null, hasMeter: false }],
+    logins: [{ name: 'shell', accountHash: null, billing: 'simulated', plan: null, hasMeter: false, models: null }],
   }),
   launch: ({ env }) => ({ argv: ['/bin/sh', '-c', 'eval "$(cat)"'], env }),
   createParser: echo.createParser,

@@ -23,6 +23,7 @@ describe('the stream', () => {
     expect(result).toEqual({
       outcome: { type: 'ok' },
       response: 'MOCK_DONE',
+      fellBack: false,
       sessionId: '4fd233fc-836b-43a2-8eab-a9cc8b7aacc3',
       model: 'claude-sonnet-5-6',
       usage: {

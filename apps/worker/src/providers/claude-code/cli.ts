@@ -14,3 +14,9 @@ export const cli: AgentCli = {
 }
 
 export const HEADLESS_ARGS = ['-p', '--output-format', 'stream-json', '--verbose']
+
+/** A question to the CLI must not start the user's MCP servers or hooks, or leave a session behind. */
+export const CONTROL_ARGS = [
+  ...[...HEADLESS_ARGS, '--input-format', 'stream-json'],
+  ...['--strict-mcp-config', '--no-session-persistence', '--settings', '{"disableAllHooks":true}'],
+]

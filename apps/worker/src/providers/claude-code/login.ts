@@ -1,7 +1,6 @@
-import type { LoginInfo } from '@paceline/engine/protocol'
 import { z } from 'zod'
 import { hashAccount } from '../account-hash'
-import { askCli, environmentFor } from '../agent-cli'
+import { type Account, askCli, environmentFor } from '../agent-cli'
 import { optionalText } from '../field-schemas'
 import { findJson } from '../parse-json'
 import type { ProviderContext } from '../provider'
@@ -33,7 +32,7 @@ function refuseRemoteGateway(env: NodeJS.ProcessEnv): void {
 }
 
 /** A key in the environment would hide a subscription, so the first look is without keys. */
-export async function readLogin(context: ProviderContext): Promise<Omit<LoginInfo, 'name'> | null> {
+export async function readLogin(context: ProviderContext): Promise<Account | null> {
   const keyLogin = { accountHash: null, billing: 'api-key', plan: null, hasMeter: false } as const
   const status = await readStatus({ ...context, env: environmentFor(cli, 'subscription', context.env) })
   if (!status.loggedIn) {

@@ -3,7 +3,7 @@ import { askCli, environmentFor } from '../agent-cli'
 import { meterFailure } from '../meter-failure'
 import { findJson } from '../parse-json'
 import type { Meter, MeterResult } from '../provider'
-import { cli, HEADLESS_ARGS } from './cli'
+import { CONTROL_ARGS, cli } from './cli'
 import { dateByCache } from './usage-cache'
 import { meterWindowsSchema } from './windows'
 
@@ -33,9 +33,6 @@ const replySchema = z.union([
   usageSchema,
 ])
 
-/** A poll must not start the user's MCP servers or hooks, or leave a session behind. */
-const QUIET_ARGS = ['--strict-mcp-config', '--no-session-persistence', '--settings', '{"disableAllHooks":true}']
-
 /** That one switch also turns the meter off, so a poll trades it for the narrower switches that it stands for. */
 function allowMeterTraffic({ CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC, ...env }: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const quiet = CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC ? { DISABLE_TELEMETRY: '1', DISABLE_ERROR_REPORTING: '1' } : {}
@@ -48,7 +45,7 @@ export const meter: Meter = {
       cli,
       { env: allowMeterTraffic(environmentFor(cli, login.billing, env)), stateDir },
       {
-        args: [...HEADLESS_ARGS, '--input-format', 'stream-json', ...QUIET_ARGS],
+        args: CONTROL_ARGS,
         messages: [
           { type: 'control_request', request_id: 'usage', request: { subtype: 'get_usage', skip_behaviors: true } },
         ],

@@ -48,6 +48,7 @@ function usageOf({ usage, total_cost_usd }: ResultEvent): Usage | null {
 export class ClaudeParser implements StreamParser {
   private sessionId: string | null = null
   private model: string | null = null
+  private fellBack = false
   private lastText = ''
   private apiError: AssistantEvent | null = null
   private rateLimit: RateLimit | null = null
@@ -82,6 +83,7 @@ export class ClaudeParser implements StreamParser {
       response: outcome.type === 'ok' ? (result?.result ?? this.lastText) : this.lastText,
       sessionId: this.sessionId ?? result?.session_id ?? null,
       model: this.model,
+      fellBack: this.fellBack,
       usage: result && usageOf(result),
       refusedTools: this.refusedTools.list(),
     }
@@ -105,6 +107,7 @@ export class ClaudeParser implements StreamParser {
         return [{ type: 'notice', text: `A model request failed (${event.error}). Retry ${event.attempt} follows.` }]
       case 'model_fallback':
         this.model = event.fallback_model
+        this.fellBack = true
         return [{ type: 'notice', text: `Claude Code fell back to the model ${event.fallback_model}.` }]
       case 'permission_denied':
         if (event.tool_name) this.refusedTools.add(event.tool_name)

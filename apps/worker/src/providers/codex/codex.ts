@@ -1,8 +1,10 @@
 import { detectCli, environmentFor, requireProgram } from '../agent-cli'
-import type { Provider } from '../provider'
+import { reasoningLevel } from '../model-catalog'
+import type { LaunchRequest, Provider } from '../provider'
 import { cli } from './cli'
 import { readLogin } from './login'
 import { meter } from './meter'
+import { readModels } from './models'
 import { CodexParser } from './parser'
 import { permissionArgs } from './permissions'
 
@@ -17,15 +19,27 @@ const SETTINGS = [
 /** A command that its sandbox stops at once leaves no event. The agent's own programs see this too, so it is not always set. */
 const LOG_DENIALS = { RUST_LOG: 'error,codex_sandboxing::violation=warn' }
 
+/** `resume` is a subcommand, so it comes after every flag. */
+function conversationArgs(request: LaunchRequest, stateDir: string): string[] {
+  const { model, resumeSessionId } = request
+  const level = reasoningLevel(stateDir, request)
+  return [
+    ...(model === null ? [] : [`--model=${model}`]),
+    ...(level === null ? [] : ['-c', `model_reasoning_effort="${level}"`]),
+    ...(resumeSessionId === null ? [] : ['resume', resumeSessionId]),
+  ]
+}
+
 export const codex: Provider = {
   name: cli.provider,
   description: "OpenAI's Codex CLI",
-  detect: (context) => detectCli(cli, context, () => readLogin(context)),
-  launch: ({ env }, request) => ({
+  detect: (context) => detectCli(cli, context, readLogin, readModels),
+  launch: ({ env, stateDir }, request) => ({
     argv: [
       ...[requireProgram(cli, env), 'exec', '--json', '--skip-git-repo-check'],
       ...SETTINGS.flatMap((setting) => ['-c', setting]),
       ...permissionArgs(request, env),
+      ...conversationArgs(request, stateDir),
       '-',
     ],
     env: {
@@ -33,6 +47,7 @@ export const codex: Provider = {
       ...environmentFor(cli, request.login.billing, env),
     },
   }),
+  resumeCommand: (sessionId) => [cli.program, 'resume', sessionId],
   createParser: () => new CodexParser(),
   meter,
 }

@@ -1,7 +1,6 @@
-import type { LoginInfo } from '@paceline/engine/protocol'
 import { z } from 'zod'
 import { hashAccount } from '../account-hash'
-import { environmentFor } from '../agent-cli'
+import { type Account, environmentFor } from '../agent-cli'
 import { optionalText, orNull } from '../field-schemas'
 import type { ProviderContext } from '../provider'
 import { askAppServer } from './app-server'
@@ -15,7 +14,7 @@ const accountSchema = z.object({
   workspaceRouting: orNull(z.object({ chatgptAccountId: optionalText })),
 })
 
-export async function readLogin({ env, stateDir }: ProviderContext): Promise<Omit<LoginInfo, 'name'> | null> {
+export async function readLogin({ env, stateDir }: ProviderContext): Promise<Account | null> {
   const { account, requiresOpenaiAuth, userId, workspaceRouting } = await askAppServer(
     { env: environmentFor(cli, 'subscription', env), stateDir },
     { method: 'account/read', params: {} },

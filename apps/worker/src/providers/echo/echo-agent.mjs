@@ -1,29 +1,24 @@
 // The simulated agent: a real process that does what the `echo:` lines of its prompt say. See docs/providers.md.
 import { spawn } from 'node:child_process'
-import { createHash } from 'node:crypto'
+import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import fs from 'node:fs'
 import path from 'node:path'
 import { text as readAll } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { answerSchemaIn, simulatedAnswer } from './echo-answer.mjs'
 
-/** So that a task typed into the demo has a change to show. */
-const UNSCRIPTED_CHANGE = [
-  'say This run is simulated: the echo provider calls no model, and has not read the task.',
-  'sleep 0.5',
-  'append simulated-change.md The simulated agent added this line in place of real work.',
-  'sleep 0.5',
-  'say As a simulated change, I added a line to simulated-change.md.',
-]
-
-const [pool = '', lane = '', stateDir = ''] = process.argv.slice(2)
+/** @type {{ pool: string, stateDir: string, step: string, lane: string, model: string | null, resumeSessionId: string | null, paths: string[] }} */
+const { pool, stateDir, step, lane, model, resumeSessionId, paths } = JSON.parse(process.argv[2] ?? '')
 const prompt = await readAll(process.stdin)
+const round = Number(prompt.match(/^- Round: (\d+) of \d+/m)?.[1])
 const script = [...prompt.matchAll(/^[ \t]*echo:([a-z].*)$/gim)].map((match) => (match[1] ?? '').trim())
 
 /** @type {{ response: string | null, failure: object | null, refusedTools: string[] }} */
 const result = { response: null, failure: null, refusedTools: [] }
 let lingers = false
 let calls = 0
+let answer = ''
 
 /** @param {object} event */
 function emit(event) {
@@ -80,6 +75,9 @@ const directives = {
   say(text) {
     result.response = toLines(text)
     if (text) emit({ type: 'text', text: result.response })
+  },
+  answer(json) {
+    answer = json
   },
   write: saveLine('w'),
   append: saveLine('a'),
@@ -139,6 +137,10 @@ const directives = {
     const [number, directive] = splitWord(args)
     return toNumber(number) === tryNumber && perform(directive)
   },
+  round(args) {
+    const [number, directive] = splitWord(args)
+    return toNumber(number) === round && perform(directive)
+  },
 }
 
 /** @param {string} line */
@@ -149,10 +151,9 @@ function perform(line) {
   return directive(args)
 }
 
-/** How often this script has started in this workspace, on any pool. Each start adds a byte to its tally. */
+/** How often this step has started, on any pool. Each start adds a byte to its tally. */
 function countTry() {
-  const key = createHash('sha256').update([process.cwd(), ...script].join('\n'))
-  const tally = path.join(stateDir, 'tries', key.digest('hex'))
+  const tally = path.join(stateDir, 'tries', encodeURIComponent(step).slice(0, 250))
   fs.mkdirSync(path.dirname(tally), { recursive: true })
   fs.appendFileSync(tally, '.')
   return fs.statSync(tally).size
@@ -168,9 +169,26 @@ function recordRunningTime() {
   return touch
 }
 
+/** So that a task typed into the demo has a change and an answer to show. */
+async function improvise() {
+  if (lane !== 'analyze') {
+    const files = paths.length > 0 ? paths : ['simulated-change.md']
+    await perform('say This run is simulated: the echo provider calls no model, and has not read the task.')
+    await sleep(500)
+    for (const file of files) await save(file, 'The simulated agent added this line in place of real work.\n', 'a')
+    await sleep(500)
+    await perform(`say As a simulated change, I added a line to ${files.join(', ')}.`)
+  }
+  const schema = answerSchemaIn(prompt)
+  if (schema) answer = JSON.stringify(simulatedAnswer(schema), null, 2)
+}
+
+emit({ type: 'session', sessionId: resumeSessionId ?? randomUUID(), model })
+if (resumeSessionId) emit({ type: 'notice', text: `Resumed conversation ${resumeSessionId}` })
 const tryNumber = countTry()
 const recordEnd = recordRunningTime()
-for (const line of script.length === 0 && lane !== 'analyze' ? UNSCRIPTED_CHANGE : script) {
+if (script.length === 0) await improvise()
+for (const line of script) {
   try {
     await perform(line)
   } catch (error) {
@@ -181,6 +199,11 @@ for (const line of script.length === 0 && lane !== 'analyze' ? UNSCRIPTED_CHANGE
 }
 if (result.failure) process.exitCode ??= 1
 else if (result.response === null) perform('say This answer is simulated: the echo provider calls no model.')
+if (answer && !result.failure) {
+  const block = `\`\`\`json\n${answer}\n\`\`\``
+  emit({ type: 'text', text: block })
+  result.response = `${result.response}\n\n${block}`.trimStart()
+}
 recordEnd()
 emit({ type: 'result', ...result })
 if (lingers) await forever()

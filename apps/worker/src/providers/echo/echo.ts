@@ -6,6 +6,8 @@ import { createParser } from './parser'
 import { poolName, readSettings } from './settings'
 
 const agentPath = fileURLToPath(new URL('./echo-agent.mjs', import.meta.url))
+/** They go in one argument, which the system bounds. */
+const MAX_WRITTEN_PATHS = 20
 
 export const echo: Provider = {
   name: 'echo',
@@ -24,13 +26,23 @@ export const echo: Provider = {
         billing: 'simulated',
         plan: null,
         hasMeter: pool.windows.length > 0,
+        models: pool.models,
       })),
     }
   },
-  launch: ({ env, stateDir }, { login, lane }) => ({
-    argv: [process.execPath, agentPath, poolName(login.name), lane, stateDir],
-    env,
-  }),
+  launch: ({ env, stateDir }, { login, runId, stepId, lane, model, resumeSessionId, files, deliverable }) => {
+    const paths = [...new Set([...files, ...deliverable.paths])].slice(0, MAX_WRITTEN_PATHS)
+    const options = {
+      pool: poolName(login.name),
+      stateDir,
+      step: `${runId}-${stepId}`,
+      lane,
+      model,
+      resumeSessionId,
+      paths,
+    }
+    return { argv: [process.execPath, agentPath, JSON.stringify(options)], env }
+  },
   createParser,
   meter,
 }

@@ -3,7 +3,7 @@ import { type AgentOutcome, agentFailureKindSchema, windowReadingSchema } from '
 import { z } from 'zod'
 import { endedWithoutResult, failure, lastWords } from '../outcome'
 import { parseJson } from '../parse-json'
-import type { StreamParser } from '../provider'
+import type { AgentResult, StreamParser } from '../provider'
 
 const resetsAt = z.iso.datetime().nullable()
 
@@ -21,6 +21,7 @@ const eventSchema = z.discriminatedUnion('type', [
   transcriptEntrySchema,
   z.object({ type: z.literal('reading'), windows: z.array(windowReadingSchema) }),
   z.object({ type: z.literal('paid-use'), resetsAt }),
+  z.object({ type: z.literal('session'), sessionId: z.string(), model: z.string().nullable() }),
   resultSchema,
 ])
 
@@ -35,10 +36,15 @@ function outcomeOf({ failure: scripted }: Result): AgentOutcome {
 export function createParser(): StreamParser {
   let lastText = ''
   let result: Result | null = null
+  let session: Pick<AgentResult, 'sessionId' | 'model'> = { sessionId: null, model: null }
   return {
     readLine(line) {
       const event = parseJson(eventSchema, line)
       if (!event) return []
+      if (event.type === 'session') {
+        session = { sessionId: event.sessionId, model: event.model }
+        return []
+      }
       if (event.type === 'reading') return [{ ...event, takenAt: null }]
       if (event.type === 'text') lastText = event.text
       if (event.type !== 'result') return [event]
@@ -48,8 +54,7 @@ export function createParser(): StreamParser {
     finish: (end) => ({
       outcome: result ? outcomeOf(result) : endedWithoutResult(end, lastWords(end.stderrTail)),
       response: result?.response ?? lastText,
-      sessionId: null,
-      model: null,
+      ...session,
       usage: null,
       refusedTools: result?.refusedTools ?? [],
     }),

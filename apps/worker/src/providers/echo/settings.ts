@@ -14,6 +14,7 @@ const poolSchema = z.strictObject({
     )
     .default([]),
   pointsPerMinute: pointsPerMinute.default(0),
+  models: z.array(z.string()).default([]),
 })
 export type EchoPool = z.infer<typeof poolSchema>
 

@@ -22,10 +22,14 @@ export function contextWith(scripts: Record<string, string>, env: NodeJS.Process
 }
 
 export function loginOf(name: string, billing: LoginInfo['billing'] = 'subscription'): LoginInfo {
-  return { name, billing, accountHash: null, plan: null, hasMeter: true }
+  return { name, billing, accountHash: null, plan: null, hasMeter: true, models: null }
 }
 
 export function launchRequest(overrides: Partial<LaunchRequest> & Pick<LaunchRequest, 'login'>): LaunchRequest {
   const deliverable = { type: 'files' as const, paths: [] }
-  return { workspace: '/project', lane: 'build', deliverable, permissions: 'standard', attachments: [], ...overrides }
+  return {
+    ...{ runId: 'run', stepId: 'task', workspace: '/project', permissions: 'standard', attachments: [] },
+    ...{ lane: 'build', deliverable, files: [], model: null, reasoning: null, resumeSessionId: null },
+    ...overrides,
+  }
 }
