@@ -4,14 +4,23 @@ export { windowName } from './quota/window'
 export type { Candidate } from './routing/candidate'
 export { formatDuration } from './text/duration'
 export { counted, oneLine } from './text/wording'
+export { describeCondition } from './workflow/conditions'
 export * from './workflow/definition'
 export * from './workflow/deliverable'
+export type { RunEvent } from './workflow/events'
 export * from './workflow/facts'
 export type { FollowUp } from './workflow/failure-rule'
 export * from './workflow/limits'
 export type { AttemptStatus } from './workflow/liveness'
-export { hasEnded, type RunStatus, runStatusSchema, type StepStatus } from './workflow/state'
+export * from './workflow/program'
+export {
+  hasEnded,
+  type RunStatus,
+  runStatusSchema,
+  type StepStatus,
+  type UsageLimitPolicy,
+  usageLimitPolicySchema,
+} from './workflow/state'
 export * from './workflow/step'
 export { taskProblem, taskSchema } from './workflow/task'
 export type { FailureKind, Proof } from './workflow/verdict'
-export * from './workflow/program'

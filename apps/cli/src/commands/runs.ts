@@ -40,7 +40,7 @@ async function remove(run: string, flags: JsonFlag): Promise<void> {
 
 async function cancel(run: string, flags: JsonFlag): Promise<void> {
   const api = await connect()
-  report(flags, await api.runs.cancel.mutate({ run }), ({ shortId, status }) =>
+  report(flags, await api.controls.cancel.mutate({ run }), ({ shortId, status }) =>
     status === 'cancelling'
       ? `Run ${shortId} is being cancelled. To see that it has stopped: paceline runs show ${shortId}`
       : `Run ${shortId} is ${status}.`,
@@ -51,7 +51,7 @@ async function rerun(run: string, step: string, flags: JsonFlag): Promise<void> 
   const api = await connect()
   report(
     flags,
-    await api.runs.rerun.mutate({ run, step }),
+    await api.controls.rerun.mutate({ run, step }),
     ({ shortId, status }) => `Run ${shortId} is ${status} again. To see how it goes: paceline runs show ${shortId}`,
   )
 }

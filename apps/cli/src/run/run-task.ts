@@ -40,7 +40,7 @@ function firstInterrupt(onSecond: () => void): Promise<void> {
 
 async function cancel(api: PatientApi, run: string): Promise<void> {
   await api
-    .read((client) => client.runs.cancel.mutate({ run }))
+    .read((client) => client.controls.cancel.mutate({ run }))
     .catch((error: unknown) => {
       const hasEndedAlready = refusalCode(error) === 'CONFLICT'
       if (!hasEndedAlready) note(`The run was not cancelled. ${asCliError(error).message}`, 'red')

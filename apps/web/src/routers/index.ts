@@ -1,6 +1,9 @@
+import { approvalsRouter } from './approvals'
 import { attemptsRouter } from './attempts'
+import { controlsRouter } from './controls'
 import { overviewRouter } from './overview'
 import { poolsRouter } from './pools'
+import { programsRouter } from './programs'
 import { projectsRouter } from './projects'
 import { runsRouter } from './runs'
 import { systemRouter } from './system'
@@ -13,6 +16,9 @@ export const appRouter = router({
   projects: projectsRouter,
   runs: runsRouter,
   attempts: attemptsRouter,
+  programs: programsRouter,
+  controls: controlsRouter,
+  approvals: approvalsRouter,
 })
 
 export type AppRouter = typeof appRouter

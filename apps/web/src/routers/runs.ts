@@ -1,15 +1,21 @@
 import * as services from '@paceline/engine/server'
-import { procedure, rest, router, served } from './trpc'
+import { type Context, procedure, rest, router, served } from './trpc'
+
+function withKey<Input extends { idempotencyKey?: string }>(ctx: Context, input: Input): Input {
+  return { ...input, idempotencyKey: input.idempotencyKey ?? ctx.idempotencyKey ?? undefined }
+}
 
 export const runsRouter = router({
   start: procedure
     .meta(rest('POST', '/runs', 'Start a task'))
     .input(services.startTaskSchema)
     .output(services.startedRunSchema)
-    .mutation(({ ctx, input }) => {
-      const idempotencyKey = input.idempotencyKey ?? ctx.idempotencyKey ?? undefined
-      return served(services.startTask(ctx.engine, ctx.caller, { ...input, idempotencyKey }))
-    }),
+    .mutation(({ ctx, input }) => served(services.startTask(ctx.engine, ctx.caller, withKey(ctx, input)))),
+  startWorkflow: procedure
+    .meta(rest('POST', '/workflows', 'Start a workflow from a program'))
+    .input(services.startWorkflowSchema)
+    .output(services.startedRunSchema)
+    .mutation(({ ctx, input }) => served(services.startWorkflow(ctx.engine, ctx.caller, withKey(ctx, input)))),
   preview: procedure
     .meta(rest('POST', '/picks/preview', 'Where a task would go now, and why'))
     .input(services.previewQuerySchema)
@@ -25,6 +31,16 @@ export const runsRouter = router({
     .input(services.runReferenceSchema)
     .output(services.runViewSchema)
     .query(({ ctx, input }) => served(services.readRun(ctx.engine, input))),
+  graph: procedure
+    .meta(rest('GET', '/runs/{run}/graph', 'A run in outline: every node and attempt, without their output'))
+    .input(services.runReferenceSchema)
+    .output(services.runGraphSchema)
+    .query(({ ctx, input }) => served(services.readGraph(ctx.engine, input))),
+  step: procedure
+    .meta(rest('GET', '/runs/{run}/steps/{step}', 'One step with its prompt and attempts'))
+    .input(services.stepReferenceSchema)
+    .output(services.stepPageSchema)
+    .query(({ ctx, input }) => served(services.readStep(ctx.engine, input))),
   result: procedure
     .meta(rest('GET', '/runs/{run}/result', "A run's verdict, output and pick"))
     .input(services.runReferenceSchema)
@@ -35,19 +51,9 @@ export const runsRouter = router({
     .input(services.eventsQuerySchema)
     .output(services.eventsPageSchema)
     .query(({ ctx, input, signal }) => served(services.readEvents(ctx.engine, input, signal))),
-  cancel: procedure
-    .meta(rest('POST', '/runs/{run}/cancel', 'Cancel a run'))
-    .input(services.runReferenceSchema)
-    .output(services.startedRunSchema)
-    .mutation(({ ctx, input }) => served(services.cancelRun(ctx.engine, input))),
-  rerun: procedure
-    .meta(rest('POST', '/runs/{run}/steps/{step}/rerun', 'Run a failed or cancelled step again'))
-    .input(services.stepReferenceSchema)
-    .output(services.startedRunSchema)
-    .mutation(({ ctx, input }) => served(services.rerunStep(ctx.engine, input))),
   delete: procedure
     .meta(rest('DELETE', '/runs/{run}', 'Delete a run that has ended'))
     .input(services.runReferenceSchema)
     .output(services.startedRunSchema)
-    .mutation(({ ctx, input }) => served(services.deleteRun(ctx.engine, input))),
+    .mutation(({ ctx, input }) => served(services.deleteRun(ctx.engine, ctx.caller, input))),
 })

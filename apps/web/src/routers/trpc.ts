@@ -11,6 +11,17 @@ export interface Context {
   idempotencyKey: string | null
 }
 
+class RefusedError extends TRPCError {
+  constructor(readonly refusal: Refused) {
+    super({ code: CODES[refusal.refused], message: refusal.message })
+  }
+}
+
+/** REST gives these beside `message`, and a tRPC client finds them in `data.details`. */
+function detailsOf(error: TRPCError): Refused['details'] {
+  return error instanceof RefusedError ? error.refusal.details : undefined
+}
+
 const trpc = initTRPC
   .meta<OpenApiMeta>()
   .context<Context>()
@@ -24,7 +35,7 @@ const trpc = initTRPC
             message:
               'Paceline failed inside. The cause is in logs/web.log in its home; `paceline doctor` may name the fix.',
           }
-        : shape,
+        : { ...shape, ...detailsOf(error), data: { ...shape.data, details: detailsOf(error) } },
   })
 
 const LISTED_ISSUES = 5
@@ -79,6 +90,6 @@ const CODES = {
 
 export async function served<Value>(answer: Value | Refused | Promise<Value | Refused>): Promise<Value> {
   const result = await answer
-  if (isRefused(result)) throw new TRPCError({ code: CODES[result.refused], message: result.message })
+  if (isRefused(result)) throw new RefusedError(result)
   return result
 }

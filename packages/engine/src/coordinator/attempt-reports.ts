@@ -9,9 +9,8 @@ import { loadLockedAttempt } from '../store/locked-attempt'
 import { sendCancel, stopSending } from '../store/outbox'
 import { wake } from '../store/wakeups'
 import { addMs } from '../text/duration'
-import { awaitsAttempt } from '../workflow/results'
+import { awaitsAttempt, judgeAttempt } from '../workflow/results'
 import { laneWrites } from '../workflow/step'
-import { judge } from '../workflow/verdict'
 
 /** Gives the command to send back once the transaction has committed, if there is one. */
 export async function recordProgress(
@@ -72,7 +71,12 @@ export async function recordEnd(
   const locked = await loadLockedAttempt(tx, workerId, attemptId)
   if (!locked) return { type: 'forget-attempt', attemptId }
   if (locked.attempt.status !== 'ended') {
-    await closeAttempt(tx, locked, { verdict: judge(locked.step.spec, facts), at, report: { facts, argv } }, settings)
+    await closeAttempt(
+      tx,
+      locked,
+      { verdict: judgeAttempt(locked.graph, locked.step, facts), at, report: { facts, argv } },
+      settings,
+    )
   }
   return { type: 'confirm-end', attemptId }
 }

@@ -1,5 +1,5 @@
 import type { PickResult } from '../routing/pick'
-import { place, type ReadyStep } from '../routing/place'
+import { place, QUEUED_STEPS_A_RUN, type ReadyStep } from '../routing/place'
 import type { Settings } from '../settings'
 import { advanceRun, loadLockedRun } from '../store/advance-run'
 import { databaseNow, type Tx, transact } from '../store/database'
@@ -8,47 +8,66 @@ import type { Engine } from '../store/engine'
 import { loadFleet } from '../store/fleet'
 import { lock } from '../store/locks'
 import { openAttempt } from '../store/open-attempt'
-import { bulkyNodeColumns, stepFromRow } from '../store/step-rows'
+import { bulkyRunColumns, stateOf } from '../store/run-state'
 import { wake } from '../store/wakeups'
-import { addMs, formatDuration } from '../text/duration'
+import { addMs, formatDuration, isAhead } from '../text/duration'
+import { Graph } from '../workflow/graph'
+import { routeNow } from '../workflow/placing'
 import type { StepState } from '../workflow/state'
 
 /** Bounds one transaction. Waits that it leaves unexplained are explained by the next pass. */
 const HOLDS_A_PASS = 50
 
 interface Asking extends ReadyStep {
-  runId: string
   runShortId: string
+  turn: Date
   state: StepState
 }
 
 type Wait = Extract<PickResult, { outcome: 'wait' }>
 
+/** The steps of runs that have room. Of a long list of ready ones, only the head can matter to this pass. */
 async function loadAskingSteps({ db, now }: Tx): Promise<Asking[]> {
-  const rows = await db.node.findMany({
-    where: { readySince: { not: null }, OR: [{ notBefore: null }, { notBefore: { lte: now } }] },
-    orderBy: [{ readySince: 'asc' }, { runId: 'asc' }, { position: 'asc' }],
-    omit: bulkyNodeColumns,
-    include: { run: { select: { shortId: true, ownerId: true, projectId: true, workerId: true, workspace: true } } },
+  const runs = await db.run.findMany({
+    where: {
+      status: { in: ['queued', 'running', 'waiting'] },
+      room: { gt: 0 },
+      nodes: { some: { readySince: { not: null } } },
+    },
+    orderBy: { id: 'asc' },
+    omit: bulkyRunColumns,
   })
-  // A retry goes first, so that no other step has to work on the edits that its failed attempt left behind.
-  const retriesFirst = rows.toSorted((a, b) => Number(b.retryPoolId !== null) - Number(a.retryPoolId !== null))
-  return retriesFirst.map(({ run: { shortId, ownerId, projectId, workerId, workspace }, ...row }) => {
-    const state = stepFromRow(row)
+  const asking: Asking[] = []
+  for (const run of runs) {
+    const { id: runId, shortId: runShortId, ownerId, projectId, workerId, workspace, room } = run
+    const graph = new Graph((await stateOf(db, run)).nodes)
     const home = workerId && workspace ? { workerId, workspace } : null
-    const { spec, retry, readySince } = state
-    return {
-      runId: row.runId,
-      runShortId: shortId,
-      ownerId,
-      projectId,
-      home,
-      state,
-      spec,
-      retry,
-      readySince: readySince ?? now,
+    let readyLeft = room + QUEUED_STEPS_A_RUN
+    let turn = new Date(0)
+    for (const state of graph.steps) {
+      const { spec, retry, readySince, notBefore, status } = state
+      if (readySince === null || isAhead(notBefore, now) || (status === 'ready' && !retry && readyLeft-- <= 0)) continue
+      // Within a run, steps go in program order, so none has its turn before one that is listed earlier.
+      turn = readySince > turn ? readySince : turn
+      asking.push({
+        runId,
+        runShortId,
+        ownerId,
+        projectId,
+        room,
+        home,
+        state,
+        retry,
+        readySince,
+        turn,
+        spec: { ...spec, route: routeNow(graph, state) },
+      })
     }
-  })
+  }
+  // A retry goes first, so that no other step has to work on the edits that its failed attempt left behind.
+  return asking.toSorted(
+    (a, b) => Number(b.retry !== null) - Number(a.retry !== null) || a.turn.getTime() - b.turn.getTime(),
+  )
 }
 
 function isAlreadyTold({ status, why, until }: StepState, wait: Wait): boolean {
@@ -63,7 +82,7 @@ async function askAboutLongWait(tx: Tx, asking: Asking, wait: Wait, { maxWaitMs 
   if (await tx.db.decision.count({ where: { ...subject, OR: [{ closedAt: null }, { closedAt: { gt: since } }] } }))
     return
   const run = await loadLockedRun(tx, asking.runId)
-  if (run?.state.steps.find(({ id }) => id === subject.nodeId)?.status !== 'waiting') return
+  if (run?.state.nodes.find(({ id }) => id === subject.nodeId)?.status !== 'waiting') return
   await openDecision(
     tx,
     asking.ownerId,
@@ -75,7 +94,7 @@ async function askAboutLongWait(tx: Tx, asking: Asking, wait: Wait, { maxWaitMs 
 
 async function record(tx: Tx, { runId, state: seen }: Asking, result: PickResult, settings: Settings): Promise<void> {
   const run = await loadLockedRun(tx, runId)
-  const step = run?.state.steps.find(({ id }) => id === seen.id)
+  const step = run && new Graph(run.state.nodes).step(seen.id)
   // A person may have cancelled or rerun it since it was read.
   if (!run || !step || step.readySince?.getTime() !== seen.readySince?.getTime()) return
   if (result.outcome === 'picked') return openAttempt(tx, run, step, result, settings)

@@ -33,11 +33,14 @@ function allows({ use, avoid }: { use: string[]; avoid: string[] }, name: string
   return !avoid.includes(name) && (use.length === 0 || use.includes(name))
 }
 
-function requestObstacle(pool: PoolState, { ownerId, route, retry }: PickRequest): Obstacle | null {
+export function requestObstacle(pool: PoolState, { ownerId, route, model, retry }: PickRequest): Obstacle | null {
   if (pool.ownerId !== ownerId && !pool.isShareable) return forGood('owner', "is another person's subscription")
   if (!allows(route.pools, pool.name) || !allows(route.providers, pool.provider)) {
     return forGood('route', "is left out by the step's route")
   }
+  if (model && !pool.models.includes(model)) return forGood('model', `does not list the model ${model}`)
+  if (retry?.mode === 'only-same' && retry.poolId !== pool.id)
+    return forGood('retry', 'is not the pool whose reset it waits for')
   if (retry?.mode === 'only-other' && retry.poolId === pool.id) return forGood('retry', 'has just failed this step')
   return null
 }

@@ -3,13 +3,13 @@ import { counted } from '../text/wording'
 import type { Candidate } from './candidate'
 import type { Obstacle } from './eligibility'
 import type { Contender } from './narrowing'
-import type { RetryRoute } from './pool'
+import { type RetryRoute, staysOnPool } from './pool'
 
 const REASONS_IN_A_SENTENCE = 3
 
 /** Pools that the step could never use are named only if there are no others to tell of. */
 function listReasons(all: Candidate[]): string {
-  const wanted = all.filter(({ droppedBy }) => !['route', 'owner', 'project'].includes(droppedBy ?? ''))
+  const wanted = all.filter(({ droppedBy }) => !['route', 'model', 'owner', 'project'].includes(droppedBy ?? ''))
   const dropped = wanted.length > 0 ? wanted : all
   const named = dropped.slice(0, REASONS_IN_A_SENTENCE).map(({ pool, reason }) => `${pool} ${reason}`)
   const more = dropped.length - named.length
@@ -30,8 +30,8 @@ export function explainPick(
   caveats: string[],
   retry: RetryRoute | null,
 ): string {
-  if (retry?.mode === 'same' && retry.poolId === winner.pool.id) {
-    return `${winner.pool.name} made the last attempt, and this retry stays on its pool (${describePace(winner)}).`
+  if (retry && staysOnPool(retry) && retry.poolId === winner.pool.id) {
+    return `${winner.pool.name} made the last attempt, and this one stays on its pool (${describePace(winner)}).`
   }
   const rivals = candidates.filter(({ droppedBy }) => droppedBy === 'best-score')
   const others = candidates.filter(({ picked, droppedBy }) => !picked && droppedBy !== 'best-score')

@@ -1,5 +1,5 @@
 import type { Settings } from '../settings'
-import type { PickRequest, PoolState, Seat } from './pool'
+import { type PickRequest, type PoolState, type Seat, staysOnPool } from './pool'
 import type { Standing } from './standing'
 
 /** An eligible pool. */
@@ -29,8 +29,9 @@ const fiveHourUse = (contender: Contender): string =>
   `is at ${Math.round(fiveHourPct(contender))}% of its 5-hour window`
 
 export const retryRoute: NarrowingRule = (contenders, _settings, { retry }) => ({
-  kept: keepUnlessNone(contenders, ({ pool }) => !retry || (pool.id === retry.poolId) === (retry.mode === 'same')),
-  reason: () => (retry?.mode === 'same' ? 'is not the pool that this retry stays on' : 'has just failed this step'),
+  kept: keepUnlessNone(contenders, ({ pool }) => !retry || (pool.id === retry.poolId) === staysOnPool(retry)),
+  reason: () =>
+    retry && staysOnPool(retry) ? 'is not the pool that this retry stays on' : 'has just failed this step',
 })
 
 export const fiveHourCeiling: NarrowingRule = (contenders, { fiveHourCeilingPct }) => {

@@ -128,7 +128,7 @@ describe('a retry', () => {
   })
 
   it('stays on its pool, unless that is out of use', () => {
-    expect(choose([best, worse], after('b', 'same')).why).toMatch(/^b made the last attempt, and this retry stays/)
+    expect(choose([best, worse], after('b', 'same')).why).toMatch(/^b made the last attempt, and this one stays/)
     expect(choose([best, { ...worse, inflight: 2 }], after('b', 'same')).outcome).toBe('wait')
     expect(picked([best, { ...worse, ...paused }], after('b', 'same'))).toBe('a')
   })

@@ -3,7 +3,7 @@ import { type Candidate, candidateRow, type Drop } from './candidate'
 import { eligibility, type Obstacle } from './eligibility'
 import { explainNever, explainPick, explainWait } from './explain'
 import { bestScore, type Contender, fiveHourCeiling, headroom, type NarrowingRule, retryRoute } from './narrowing'
-import type { PickRequest, PoolState, Seat, SeatedPool } from './pool'
+import { type PickRequest, type PoolState, type Seat, type SeatedPool, staysOnPool } from './pool'
 import { standingOf } from './standing'
 
 /** The order of the pick, after eligibility. Each rule narrows what the one before left. */
@@ -25,7 +25,7 @@ export type PickResult = { why: string; candidates: Candidate[] } & (
 
 /** A retry waits for a busy pool that it should go to, and goes elsewhere only if that pool is out of use. */
 function isRetryTarget(poolId: string, { retry }: PickRequest): boolean {
-  return retry !== null && (poolId === retry.poolId) === (retry.mode === 'same')
+  return retry !== null && (poolId === retry.poolId) === staysOnPool(retry)
 }
 
 export function pick(pools: SeatedPool[], request: PickRequest, now: Date, settings: Settings['routing']): PickResult {
@@ -41,7 +41,7 @@ export function pick(pools: SeatedPool[], request: PickRequest, now: Date, setti
   const drops = new Map<string, Drop>(obstacles)
   const table = (winner?: Contender): Candidate[] =>
     ranked.map(({ pool, standing }) =>
-      candidateRow(pool, standing, {
+      candidateRow({ ...pool, model: request.model ?? pool.model }, standing, {
         drop: drops.get(pool.id),
         picked: pool === winner?.pool,
         ceilingPct: settings.fiveHourCeilingPct,

@@ -7,10 +7,12 @@ import { scopesClash } from './scope'
 
 function step(lane: Lane, waitedMinutes = 0, route: ReadyStep['spec']['route'] = anyRoute): ReadyStep {
   return {
+    runId: 'r',
+    room: 9,
     ownerId: 'me',
     projectId: 'p',
     home: null,
-    spec: { lane, files: [], route },
+    spec: { lane, files: [], route, model: null },
     retry: null,
     readySince: inMinutes(-waitedMinutes),
   }
@@ -45,6 +47,10 @@ function outcomes(steps: ReadyStep[], pools = [pool('a'), pool('b')], scopes: He
 it("spreads steps over equal pools, up to the worker's slots", () => {
   const pools = ['a', 'b', 'c'].map((name) => pool(name, [weekly(10)]))
   expect(outcomes(Array(5).fill(step('analyze')), pools)).toEqual(['a', 'b', 'c', 'a', 'wait'])
+})
+
+it("starts no more of a run's steps than it has room for", () => {
+  expect(outcomes(Array(5).fill({ ...step('analyze'), room: 2 }))).toEqual(['a', 'b'])
 })
 
 it('runs a writer that names no files alone in its folder', () => {

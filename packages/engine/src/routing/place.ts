@@ -30,11 +30,14 @@ export interface Fleet {
 }
 
 export interface ReadyStep {
+  runId: string
+  /** How many more steps its run may start. */
+  room: number
   ownerId: string
   projectId: string
   /** Set once its run has a workspace. */
   home: { workerId: string; workspace: string } | null
-  spec: Pick<StepSpec, 'lane' | 'files' | 'route'>
+  spec: Pick<StepSpec, 'lane' | 'files' | 'route' | 'model'>
   retry: RetryRoute | null
   readySince: Date
 }
@@ -71,7 +74,12 @@ function seatsFor(step: ReadyStep, { workers, scopes }: Fleet): (Seat & { poolId
 export function pickFor(step: ReadyStep, fleet: Fleet, now: Date, settings: Settings['routing']): PickResult {
   const seats = seatsFor(step, fleet)
   const pools = fleet.pools.map((pool) => ({ ...pool, seats: seats.filter(({ poolId }) => poolId === pool.id) }))
-  return pick(pools, { ownerId: step.ownerId, route: step.spec.route, retry: step.retry }, now, settings)
+  return pick(
+    pools,
+    { ownerId: step.ownerId, route: step.spec.route, model: step.spec.model, retry: step.retry },
+    now,
+    settings,
+  )
 }
 
 function holding(fleet: Fleet, workers: WorkerState[], step: ReadyStep): HeldScope[] {
@@ -103,6 +111,9 @@ function fleetAfter(
   return isStarved ? { ...fleet, scopes: holding(fleet, fleet.workers, step) } : fleet
 }
 
+/** Behind this many that queue for a slot or a folder, the rest of a run's steps are left ready and not looked at. */
+export const QUEUED_STEPS_A_RUN = 16
+
 /** Decides for each step in turn, so that each sees what those before it took. `steps` come oldest first. */
 export function place<Step extends ReadyStep>(
   steps: Step[],
@@ -111,9 +122,20 @@ export function place<Step extends ReadyStep>(
   settings: Settings['routing'],
 ): { step: Step; result: PickResult }[] {
   let left = fleet
-  return steps.map((step) => {
-    const result = pickFor(step, left, now, settings)
-    left = fleetAfter(left, step, result, now, settings)
+  const runs = new Map<string, { started: number; queued: number; home: ReadyStep['home'] }>()
+  return steps.flatMap((step) => {
+    const run = runs.get(step.runId) ?? { started: 0, queued: 0, home: step.home }
+    runs.set(step.runId, run)
+    if (run.started >= step.room || run.queued >= QUEUED_STEPS_A_RUN) return []
+    const housed = { ...step, home: run.home }
+    const result = pickFor(housed, left, now, settings)
+    left = fleetAfter(left, housed, result, now, settings)
+    if (result.outcome === 'wait' && result.isQueueing) run.queued++
+    if (result.outcome === 'picked') {
+      const { workerId, workspace } = result.seat
+      run.started++
+      run.home = workspace === null ? null : { workerId, workspace }
+    }
     return { step, result }
   })
 }

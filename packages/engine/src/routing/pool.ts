@@ -11,6 +11,8 @@ export interface PoolState {
   /** Only an API-key pool may run another person's work. */
   isShareable: boolean
   model: string | null
+  /** The exact ids that it lists. */
+  models: string[]
   enabled: boolean
   /** It may go on past a full window, on paid credits. */
   allowPaidUse: boolean
@@ -48,14 +50,19 @@ export interface SeatedPool extends PoolState {
   seats: Seat[]
 }
 
-/** Where the failure rule wants a retry: on the pool it left, on another if there is one, or on another or not at all. */
+/** Where the failure rule wants a retry: on the pool it left or on another, if it can or (`only-`) not at all. */
 export interface RetryRoute {
   poolId: string
-  mode: 'same' | 'other' | 'only-other'
+  mode: 'same' | 'only-same' | 'other' | 'only-other'
+}
+
+export function staysOnPool({ mode }: RetryRoute): boolean {
+  return mode === 'same' || mode === 'only-same'
 }
 
 export interface PickRequest {
   ownerId: string
-  route: Route
+  route: Pick<Route, 'pools' | 'providers'>
+  model: string | null
   retry: RetryRoute | null
 }

@@ -2,10 +2,10 @@ import { z } from 'zod'
 import { type Candidate, candidateSchema } from '../routing/candidate'
 import type { Settings } from '../settings'
 import type { Prisma } from '../store/generated/client'
-import { type AttemptFacts, changesSchema, checkResultSchema, usageSchema } from '../workflow/facts'
+import { type AttemptFacts, changesSchema, checkedAnswer, checkResultSchema, usageSchema } from '../workflow/facts'
 import { type FollowUp, followUpSchema } from '../workflow/failure-rule'
 import { attemptStatusSchema, attemptWarnings } from '../workflow/liveness'
-import { notDoneItems } from '../workflow/not-done'
+import { notDoneItems } from '../workflow/sections'
 import { outcomeSchema, type Proof, proofSchema, type Verdict } from '../workflow/verdict'
 import { iso, timeSchema } from './fields'
 
@@ -25,6 +25,11 @@ export const attemptViewSchema = z.object({
   argv: z.array(z.string()),
   pid: z.number().nullable(),
   sessionId: z.string().nullable(),
+  /** Run in the workspace, it takes the conversation over. */
+  resumeCommand: z.array(z.string()).nullable(),
+  /** The person's reply that it acted on, and whether it carried on a conversation. */
+  reply: z.string().nullable(),
+  isResumed: z.boolean(),
   routeWhy: z.string(),
   routeCandidates: z.array(candidateSchema),
   createdAt: timeSchema,
@@ -44,6 +49,11 @@ export const attemptViewSchema = z.object({
   stop: z.object({ signal: z.string(), tookMs: z.number() }).nullable(),
   /** The agent's final response, or its last words if it failed. */
   output: z.string().nullable(),
+  /** Its answer, if that matched the step's schema. */
+  answer: z.unknown(),
+  answerProblems: z.array(z.string()),
+  /** To be shown beside its proof. */
+  concerns: z.array(z.string()),
   notDone: z.array(z.string()),
   changes: changesSchema.nullable(),
   checks: z.array(checkResultSchema),
@@ -99,6 +109,9 @@ export function attemptView(row: Prisma.AttemptGetPayload<typeof attemptViewQuer
     argv,
     pid,
     sessionId: facts?.sessionId ?? null,
+    resumeCommand: facts?.resumeCommand ?? null,
+    reply: row.reply,
+    isResumed: row.isResumed,
     routeWhy,
     routeCandidates: row.routeCandidates as Candidate[],
     createdAt: row.createdAt.toISOString(),
@@ -116,6 +129,9 @@ export function attemptView(row: Prisma.AttemptGetPayload<typeof attemptViewQuer
     exitCode: facts?.exitCode ?? null,
     stop: facts?.stop ?? null,
     output: facts?.response ?? null,
+    answer: checkedAnswer(facts),
+    answerProblems: facts?.answer?.problems ?? [],
+    concerns: facts?.concerns ?? [],
     notDone: notDoneItems(facts?.response ?? ''),
     changes: facts?.changes ?? null,
     checks: facts?.checks ?? [],

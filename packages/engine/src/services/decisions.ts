@@ -9,7 +9,7 @@ import { wake } from '../store/wakeups'
 import { referenceSchema, timeSchema } from './fields'
 import { type Caller, type Refused, refuse } from './refusal'
 
-const ACTIONS: Record<DecisionKind, string> = {
+const ACTIONS: Partial<Record<DecisionKind, string>> = {
   'pool-signed-out': 'I have signed in',
   'pool-billing': 'Billing is mended',
   'pool-paid-use': 'Dismiss',
@@ -22,8 +22,8 @@ export const decisionViewSchema = z.object({
   id: z.string(),
   kind: decisionKindSchema,
   summary: z.string(),
-  /** What a person says by confirming it, in words fit for a button. */
-  action: z.string(),
+  /** What a person says by confirming it, in words fit for a button. Null if it is decided through its run. */
+  action: z.string().nullable(),
   pool: z.string().nullable(),
   run: z.object({ shortId: z.string(), goal: z.string(), step: z.string().nullable() }).nullable(),
   openedAt: timeSchema,
@@ -35,11 +35,13 @@ export const decisionReferenceSchema = z.strictObject({ decision: referenceSchem
 /** What awaits a person, oldest first. */
 export async function listDecisions(
   { db }: { db: Queries },
-  where: { runId?: string; ownerId?: string },
+  where: { runId?: string; nodeId?: string; ownerId?: string },
+  take = 200,
 ): Promise<DecisionView[]> {
   const rows = await db.decision.findMany({
     where: { ...where, openKey: { not: null } },
-    orderBy: { openedAt: 'asc' },
+    orderBy: [{ openedAt: 'asc' }, { id: 'asc' }],
+    take,
     include: { pool: { select: { name: true } }, run: { select: { shortId: true, goal: true } } },
   })
   return rows.map(({ id, summary, pool, run, nodeId, openedAt, ...row }) => {
@@ -48,7 +50,7 @@ export async function listDecisions(
       id,
       kind,
       summary,
-      action: ACTIONS[kind],
+      action: ACTIONS[kind] ?? null,
       pool: pool?.name ?? null,
       run: run && { ...run, step: nodeId },
       openedAt: openedAt.toISOString(),
@@ -66,6 +68,7 @@ export function confirmDecision(
     const decision = await tx.db.decision.findUnique({ where: { id, ownerId: userId } })
     if (!decision) return refuse('not-found', `There is no decision "${id}". \`paceline status\` lists what needs you.`)
     const { kind, runId, nodeId, attemptId, poolId } = decision
+    if (!(kind in ACTIONS)) return refuse('conflict', 'That is decided through its run: see `paceline runs show`.')
     if (runId) await lockRun(tx, runId)
     const closed = await tx.db.decision.updateMany({
       where: { id, closedAt: null },

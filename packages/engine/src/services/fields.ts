@@ -16,3 +16,13 @@ export const folderSchema = storableText
 export function iso(time: Date | null | undefined): string | null {
   return time?.toISOString() ?? null
 }
+
+const LONGEST_NOTE_CHARACTERS = 10_000
+
+/** A few words from a person. */
+export function noteSchema(what: string): z.ZodString {
+  return storableText
+    .trim()
+    .min(1, `The ${what} is empty. Write a few words.`)
+    .max(LONGEST_NOTE_CHARACTERS, `A ${what} is at most ${LONGEST_NOTE_CHARACTERS} characters.`)
+}

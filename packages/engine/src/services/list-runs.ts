@@ -2,10 +2,13 @@ import { z } from 'zod'
 import type { Queries } from '../store/database'
 import type { Engine } from '../store/engine'
 import type { Prisma } from '../store/generated/client'
+import { bulkyRunColumns, stateOf } from '../store/run-state'
 import { storableText } from '../text/storable'
-import { runStatusSchema } from '../workflow/state'
-import { laneSchema, type StepSpec } from '../workflow/step'
-import { type FailureKind, failureKindSchema, type Proof, proofSchema } from '../workflow/verdict'
+import { budgetOf } from '../workflow/budget'
+import { isStep, runStatusSchema } from '../workflow/state'
+import { laneSchema } from '../workflow/step'
+import { explainRun, tellingStep, waitingFor, waitingForSchema } from '../workflow/summary'
+import { failureKindSchema, proofSchema } from '../workflow/verdict'
 import { iso, referenceSchema, timeSchema } from './fields'
 import { findProject } from './projects'
 import { isRefused, type Refused } from './refusal'
@@ -24,12 +27,16 @@ export const runsQuerySchema = z.strictObject({
   cursor: referenceSchema.optional(),
 })
 
-/** `step` and the fields after it are of the step that most needs telling: the first that has not passed. */
+/** `step`, `lane`, `pool`, `until` and `failureKind` are of the step that most needs telling. Only a task has a `proof`. */
 export const runSummarySchema = z.object({
   runId: z.string(),
   shortId: z.string(),
+  kind: z.enum(['task', 'workflow']),
   goal: z.string(),
   status: runStatusSchema,
+  waitingFor: waitingForSchema.nullable(),
+  stepCount: z.number(),
+  passedCount: z.number(),
   project: z.string(),
   createdAt: timeSchema,
   endedAt: timeSchema.nullable(),
@@ -53,46 +60,49 @@ export async function summariseRuns(
 ): Promise<RunSummary[]> {
   const rows = await db.run.findMany({
     ...query,
-    include: {
-      project: { select: { name: true } },
-      nodes: {
-        orderBy: { position: 'asc' },
-        omit: { prompt: true, candidates: true },
-        include: {
-          attempts: { orderBy: { number: 'asc' }, select: { pool: { select: { name: true, billing: true } } } },
-        },
-      },
-    },
+    omit: bulkyRunColumns,
+    include: { project: { select: { name: true } } },
   })
-  return rows.flatMap(({ id, shortId, goal, status, project, createdAt, endedAt, nodes }) => {
-    const step = nodes.find((node) => node.status !== 'passed') ?? nodes.at(-1)
-    if (!step) return []
-    const pool = step.attempts.at(-1)?.pool
-    return {
-      runId: id,
-      shortId,
-      goal,
-      status,
-      project: project.name,
-      createdAt: createdAt.toISOString(),
-      endedAt: iso(endedAt),
+  const pools = await db.pool.findMany({ select: { id: true, name: true, billing: true } })
+  const summaries: RunSummary[] = []
+  for (const row of rows) {
+    const state = await stateOf(db, row)
+    const steps = state.nodes.filter(isStep)
+    // It has just been deleted.
+    if (steps.length === 0) continue
+    const step = tellingStep(state)
+    const pool = pools.find(({ id }) => id === step.poolId)
+    const isTask = state.kind === 'task'
+    summaries.push({
+      runId: row.id,
+      shortId: row.shortId,
+      kind: state.kind,
+      goal: row.goal,
+      status: state.status,
+      waitingFor: waitingFor(state),
+      project: row.project.name,
+      createdAt: row.createdAt.toISOString(),
+      endedAt: iso(row.endedAt),
+      stepCount: steps.length,
+      passedCount: steps.filter(({ status }) => status === 'passed').length,
+      attemptCount: budgetOf(state).attempts.used,
+      why: isTask ? step.why : explainRun(state),
       step: step.id,
-      lane: (step.spec as StepSpec).lane,
+      lane: step.spec.lane,
       pool: pool?.name ?? null,
       simulated: pool?.billing === 'simulated',
-      why: step.why,
       until: iso(step.until),
-      failureKind: step.status === 'failed' ? (step.failureKind as FailureKind) : null,
-      proof: step.proof as Proof | null,
-      attemptCount: step.attemptCount,
-    }
-  })
+      failureKind: step.status === 'failed' ? step.failureKind : null,
+      proof: isTask ? step.proof : null,
+    })
+  }
+  return summaries
 }
 
 function matching(search: string): Prisma.RunWhereInput[] {
   // Prisma passes LIKE's wildcards through.
   const text = { contains: search.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' } as const
-  return [{ shortId: search.toLowerCase() }, { goal: text }, { nodes: { some: { prompt: text } } }]
+  return [{ shortId: search.toLowerCase() }, { goal: text }, { fullGoal: text }, { nodes: { some: { prompt: text } } }]
 }
 
 /** Newest first. Ids sort by time, so the last one seen is the cursor. */

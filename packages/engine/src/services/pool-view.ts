@@ -30,6 +30,8 @@ export const poolViewSchema = z.object({
   plan: z.string().nullable(),
   /** The model that its CLI last reported. It runs the CLI's default. */
   model: z.string().nullable(),
+  /** The exact ids that a step may name. */
+  models: z.array(z.string()),
   workers: z.array(z.string()),
   enabled: z.boolean(),
   allowPaidUse: z.boolean(),
@@ -100,6 +102,7 @@ export function poolView(pool: LoadedPool, { workers }: LoadedFleet, now: Date, 
     billing: billingSchema.parse(row.billing),
     plan: row.plan,
     model,
+    models: pool.models,
     workers: workers
       .filter(({ logins }) => logins.some(({ poolId }) => poolId === pool.id))
       .map((worker) => worker.name),

@@ -26,7 +26,10 @@ export const previewSchema = z.object({
 export type Preview = z.infer<typeof previewSchema>
 
 /** A name that matches nothing is a slip, and in `avoid` it would silently avoid nothing. */
-export async function routeProblem(db: Queries, { pools, providers }: Route): Promise<string | null> {
+export async function routeProblem(
+  db: Queries,
+  { pools, providers }: Omit<Route, 'independentOf'>,
+): Promise<string | null> {
   const poolRows = await db.pool.findMany({ orderBy: { position: 'asc' }, select: { name: true, provider: true } })
   const installs = await db.install.findMany({ orderBy: { provider: 'asc' }, select: { provider: true } })
   const filters = [
@@ -61,8 +64,8 @@ export async function previewPick(
     scopes: [],
     workers: fleet.workers.map((worker) => ({ ...worker, checkouts: [{ projectId, path: '/' }] })),
   }
-  const spec = { lane: query.lane, route: query.route, files: [] }
-  const step = { ownerId: userId, projectId, home: null, spec, retry: null, readySince: now }
+  const spec = { lane: query.lane, route: { ...query.route, independentOf: [] }, model: query.model ?? null, files: [] }
+  const step = { runId: '', room: 1, ownerId: userId, projectId, home: null, spec, retry: null, readySince: now }
   const result = pickFor(step, project ? fleet : { ...fleet, ...anywhere }, now, settings.routing)
   return {
     outcome: result.outcome,

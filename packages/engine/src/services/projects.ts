@@ -8,8 +8,10 @@ import type { Checkout, Project, Worker } from '../store/generated/client'
 import { lock } from '../store/locks'
 import { wake } from '../store/wakeups'
 import { counted } from '../text/wording'
-import { endedRunStatuses } from '../workflow/state'
+import { limits } from '../workflow/limits'
+import { endedRunStatuses, usageLimitPolicySchema } from '../workflow/state'
 import { permissionsSchema } from '../workflow/step'
+import { checkCommandSchema } from '../workflow/task'
 import { askWorker } from './ask-worker'
 import { folderSchema, referenceSchema } from './fields'
 import { type Caller, isRefused, type Refused, refuse, unknownName } from './refusal'
@@ -18,6 +20,9 @@ export const projectViewSchema = z.object({
   name: z.string(),
   remoteUrl: z.string().nullable(),
   permissions: permissionsSchema,
+  defaultChecks: z.array(z.string()),
+  /** Null means `ask` for `paceline run`, and otherwise `move`. */
+  onUsageLimit: usageLimitPolicySchema.nullable(),
   checkouts: z.array(z.object({ worker: z.string(), path: z.string(), isGit: z.boolean() })),
 })
 export type ProjectView = z.infer<typeof projectViewSchema>
@@ -30,6 +35,11 @@ export const updateProjectSchema = projectReferenceSchema.extend({
     .regex(/^[^/\p{Cc}]+$/u, "A project's name is one line, with no slash.")
     .optional(),
   permissions: z.enum(permissionsSchema.options, 'The permissions are restricted, standard or full.').optional(),
+  defaultChecks: z
+    .array(checkCommandSchema)
+    .max(limits.checksPerStep, `A project has at most ${limits.checksPerStep} default checks.`)
+    .optional(),
+  onUsageLimit: usageLimitPolicySchema.nullable().optional(),
 })
 
 /** A removed project keeps its row for the sake of its runs, and has no checkout. */
@@ -41,10 +51,12 @@ export async function listProjects({ db }: Pick<Engine, 'db'>, id?: string): Pro
     orderBy: { createdAt: 'asc' },
     include: { checkouts: { orderBy: { createdAt: 'asc' }, include: { worker: { select: { name: true } } } } },
   })
-  return rows.map(({ name, remoteUrl, permissions, checkouts }) => ({
+  return rows.map(({ name, remoteUrl, permissions, defaultChecks, onUsageLimit, checkouts }) => ({
     name,
     remoteUrl,
     permissions: permissionsSchema.parse(permissions),
+    defaultChecks,
+    onUsageLimit: usageLimitPolicySchema.nullable().parse(onUsageLimit),
     checkouts: checkouts.map(({ worker, path, isGit }) => ({ worker: worker.name, path, isGit })),
   }))
 }
@@ -112,7 +124,7 @@ export async function addProject(
 
 export async function updateProject(
   engine: Engine,
-  { project, name, permissions }: z.infer<typeof updateProjectSchema>,
+  { project, name, ...settings }: z.infer<typeof updateProjectSchema>,
 ): Promise<ProjectView | Refused> {
   const result = await transact(engine.db, async (tx) => {
     await lock(tx, 'projects')
@@ -122,7 +134,7 @@ export async function updateProject(
     if (name && freeName(name, '-', others) !== name)
       return refuse('conflict', `Another project is called "${name}". Choose another name.`)
     await wake(tx.db, 'projects')
-    return tx.db.project.update({ where: { id: found.id }, data: { name, permissions } })
+    return tx.db.project.update({ where: { id: found.id }, data: { name, ...settings } })
   })
   return isRefused(result) ? result : projectView(engine, result.id)
 }

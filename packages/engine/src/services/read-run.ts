@@ -1,96 +1,122 @@
 import { z } from 'zod'
-import { type Candidate, candidateSchema } from '../routing/candidate'
 import type { Engine } from '../store/engine'
-import { stepFromRow } from '../store/step-rows'
-import { runStatusSchema, stepStatusSchema } from '../workflow/state'
-import { stepSpecSchema } from '../workflow/step'
-import { failureKindSchema, proofSchema } from '../workflow/verdict'
-import { attemptView, attemptViewQuery, attemptViewSchema } from './attempt-view'
-import { decisionViewSchema, listDecisions } from './decisions'
+import { attemptStatusSchema } from '../workflow/liveness'
+import type { NodeState } from '../workflow/state'
+import { tellingStep } from '../workflow/summary'
+import { outcomeSchema, type Verdict } from '../workflow/verdict'
+import { findNode } from './change-run'
 import { iso, timeSchema } from './fields'
-import { noSuchRun, type RunReference, whereRunIs } from './find-run'
-import type { Refused } from './refusal'
+import type { RunReference } from './find-run'
+import { gateView, gateViewSchema, loopView, loopViewSchema, stepOutline, stepOutlineSchema } from './node-view'
+import { isRefused, type Refused } from './refusal'
+import { inSnapshot, runHeaderSchema, type Snapshot, stepViewSchema, stepViews } from './run-snapshot'
 
-const stepViewSchema = z.object({
-  id: z.string(),
-  status: stepStatusSchema,
-  /** Why it waits, failed or passed. */
-  why: z.string().nullable(),
-  failureKind: failureKindSchema.nullable(),
-  proof: proofSchema.nullable(),
-  /** When its wait should end, or when quota returns if it failed on a limit. */
-  until: timeSchema.nullable(),
-  ...stepSpecSchema.shape,
-  /** Why each pool cannot take it, while it waits for one or if it is unavailable. */
-  candidates: z.array(candidateSchema),
-  /** Oldest first. */
-  attempts: z.array(attemptViewSchema),
-})
+const controlNodesSchema = z.object({ gates: z.array(gateViewSchema), loops: z.array(loopViewSchema) })
 
-export const runViewSchema = z.object({
-  runId: z.string(),
-  shortId: z.string(),
-  kind: z.enum(['task', 'workflow']),
-  goal: z.string(),
-  status: runStatusSchema,
-  project: z.string(),
-  workspace: z.string().nullable(),
-  createdAt: timeSchema,
-  endedAt: timeSchema.nullable(),
-  /** The cursor from which its events follow on from this view. */
-  eventCount: z.number(),
-  attachments: z.array(z.object({ name: z.string(), size: z.number() })),
-  decisions: z.array(decisionViewSchema),
-  steps: z.array(stepViewSchema),
-})
+export const runViewSchema = runHeaderSchema.extend({ steps: z.array(stepViewSchema), ...controlNodesSchema.shape })
 export type RunView = z.infer<typeof runViewSchema>
 
-export function readRun({ db: database, settings }: Engine, { run }: RunReference): Promise<RunView | Refused> {
-  // One snapshot, so that a run never shows as ended beside an attempt that has not.
-  return database.$transaction(
-    async (db) => {
-      const row = await db.run.findFirst({
-        where: whereRunIs(run),
-        include: {
-          project: { select: { name: true } },
-          attachments: { select: { name: true, size: true } },
-          nodes: { orderBy: { position: 'asc' }, omit: { prompt: true }, include: { attempts: attemptViewQuery } },
-        },
-      })
-      if (!row) return noSuchRun(run)
-      const { id: runId, shortId, kind, goal, status, workspace, eventCount, attachments } = row
-      const steps = row.nodes.map(({ attempts: attemptRows, candidates, ...node }) => {
-        const attempts = attemptRows.map((attempt) => attemptView(attempt, settings))
-        const step = stepFromRow(node)
-        const isUnplaced = (step.status === 'waiting' && step.notBefore === null) || step.failureKind === 'unavailable'
-        return {
-          ...step.spec,
-          id: step.id,
-          status: step.status,
-          why: step.why,
-          failureKind: step.status === 'failed' ? step.failureKind : null,
-          proof: step.proof,
-          until: iso(step.until) ?? (step.status === 'failed' ? (attempts.at(-1)?.resetsAt ?? null) : null),
-          candidates: isUnplaced ? ((candidates ?? []) as Candidate[]) : [],
-          attempts,
-        }
-      })
-      return {
-        runId,
-        shortId,
-        kind,
-        goal,
-        status,
-        project: row.project.name,
-        workspace,
-        createdAt: row.createdAt.toISOString(),
-        endedAt: iso(row.endedAt),
-        eventCount,
-        attachments,
-        decisions: await listDecisions({ db }, { runId }),
-        steps,
-      }
-    },
-    { isolationLevel: 'RepeatableRead', maxWait: 30_000, timeout: 30_000 },
-  )
+/** Small enough to read again at every change, whatever the size of the run. */
+export const runGraphSchema = runHeaderSchema.extend({
+  steps: z.array(stepOutlineSchema),
+  ...controlNodesSchema.shape,
+  /** Oldest first. */
+  attempts: z.array(
+    z.object({
+      id: z.string(),
+      stepId: z.string(),
+      round: z.number(),
+      number: z.number(),
+      pool: z.string().nullable(),
+      status: attemptStatusSchema,
+      outcome: outcomeSchema.nullable(),
+      hasConcerns: z.boolean(),
+      createdAt: timeSchema,
+      endedAt: timeSchema.nullable(),
+    }),
+  ),
+})
+
+export const stepPageSchema = z.object({
+  run: runHeaderSchema,
+  step: stepViewSchema,
+  /** As its author wrote it. */
+  prompt: z.string(),
+  /** The nodes that cannot go on without it. */
+  blocked: z.array(z.string()),
+})
+type StepPage = z.infer<typeof stepPageSchema>
+
+function controlNodes(nodes: NodeState[]): z.infer<typeof controlNodesSchema> {
+  return {
+    gates: nodes.filter((node) => node.kind === 'gate').map(gateView),
+    loops: nodes.filter((node) => node.kind === 'loop').map(loopView),
+  }
+}
+
+export function readRun(engine: Engine, { run }: RunReference): Promise<RunView | Refused> {
+  return inSnapshot(engine, run, async (snapshot) => ({
+    ...snapshot.header,
+    steps: await stepViews(snapshot, snapshot.graph.steps),
+    ...controlNodes(snapshot.state.nodes),
+  }))
+}
+
+export function readGraph(engine: Engine, { run }: RunReference): Promise<z.infer<typeof runGraphSchema> | Refused> {
+  return inSnapshot(engine, run, async ({ db, header, state, graph, pools }) => {
+    const attempts = await db.attempt.findMany({
+      where: { runId: header.runId },
+      orderBy: { createdAt: 'asc' },
+      select: {
+        id: true,
+        stepId: true,
+        round: true,
+        number: true,
+        poolId: true,
+        status: true,
+        outcome: true,
+        hasConcerns: true,
+        createdAt: true,
+        endedAt: true,
+      },
+    })
+    return {
+      ...header,
+      steps: graph.steps.map((step) => stepOutline(graph, step, pools)),
+      ...controlNodes(state.nodes),
+      attempts: attempts.map(({ poolId, outcome, createdAt, endedAt, ...attempt }) => ({
+        ...attempt,
+        pool: pools.find(({ id }) => id === poolId)?.name ?? null,
+        outcome: outcome as Verdict['outcome'] | null,
+        createdAt: createdAt.toISOString(),
+        endedAt: iso(endedAt),
+      })),
+    }
+  })
+}
+
+export function heldBackBy({ graph }: Snapshot, nodeId: string): string[] {
+  return graph.descendants(nodeId).flatMap(({ id, status }) => (status === 'pending' || status === 'blocked' ? id : []))
+}
+
+async function stepPage(snapshot: Snapshot, id: string): Promise<StepPage> {
+  const { db, header, graph } = snapshot
+  const [step] = await stepViews(snapshot, [graph.step(id)])
+  if (!step) throw new Error(`Step ${id} has no view.`)
+  const { prompt } = await db.node.findUniqueOrThrow({
+    where: { runId_id: { runId: header.runId, id } },
+    select: { prompt: true },
+  })
+  return { run: header, step, prompt, blocked: heldBackBy(snapshot, id) }
+}
+
+export function readStep(engine: Engine, { run, step }: RunReference & { step: string }): Promise<StepPage | Refused> {
+  return inSnapshot(engine, run, async (snapshot) => {
+    const found = findNode(snapshot.state, ['step'], step)
+    return isRefused(found) ? found : stepPage(snapshot, found.id)
+  })
+}
+
+export function readTellingStep(engine: Engine, { run }: RunReference): Promise<StepPage | Refused> {
+  return inSnapshot(engine, run, (snapshot) => stepPage(snapshot, tellingStep(snapshot.state).id))
 }

@@ -1,69 +1,67 @@
-import type { z } from 'zod'
-import { advanceRun, type LockedRun, loadLockedRun } from '../store/advance-run'
-import { type Tx, transact } from '../store/database'
+import { z } from 'zod'
 import type { Engine } from '../store/engine'
 import { wake } from '../store/wakeups'
-import type { RunInput } from '../workflow/advance'
 import { hasEnded } from '../workflow/state'
-import { referenceSchema } from './fields'
-import { findRunId, noSuchRun, type RunReference, runReferenceSchema } from './find-run'
-import { isRefused, type Refused, refuse, unknownName } from './refusal'
-import type { StartedRun } from './start-task'
+import { changeRun } from './change-run'
+import { noteSchema } from './fields'
+import { type RunReference, runReferenceSchema } from './find-run'
+import type { StartedRun } from './launch'
+import { type Caller, type Refused, refuse } from './refusal'
+import { budgetSchema } from './start-workflow'
 
-export const stepReferenceSchema = runReferenceSchema.extend({ step: referenceSchema })
+type Changed = Promise<StartedRun | Refused>
 
-/** Gives the run as it stands after the change. */
-function changeRun(
-  { db }: Engine,
-  reference: string,
-  change: (tx: Tx, run: LockedRun) => Promise<Refused | null>,
-): Promise<StartedRun | Refused> {
-  return transact(db, async (tx) => {
-    const runId = await findRunId(tx.db, reference)
-    if (isRefused(runId)) return runId
-    const run = await loadLockedRun(tx, runId)
-    if (!run) return noSuchRun(reference)
-    const { shortId } = await tx.db.run.findUniqueOrThrow({ where: { id: runId }, select: { shortId: true } })
-    return (await change(tx, run)) ?? { runId, shortId, status: run.state.status }
-  })
+export const pauseRunSchema = runReferenceSchema.extend({
+  /** Stop its running agents too. They carry on when it is resumed. */
+  now: z.boolean().default(false),
+})
+export const steerRunSchema = runReferenceSchema.extend({ note: noteSchema('note') })
+export const setBudgetSchema = runReferenceSchema.extend(budgetSchema.shape)
+
+export function cancelRun(engine: Engine, caller: Caller, { run }: RunReference): Changed {
+  return changeRun(engine, caller, run, ({ apply, by }) => apply({ type: 'stop-run', by, how: 'cancel' }))
 }
 
-async function apply(tx: Tx, run: LockedRun, input: RunInput): Promise<Refused | null> {
-  const refusal = await advanceRun(tx, run, input)
-  return refusal === null ? null : refuse('conflict', refusal)
+export function giveUpRun(engine: Engine, caller: Caller, { run }: RunReference): Changed {
+  return changeRun(engine, caller, run, ({ apply, by }) => apply({ type: 'stop-run', by, how: 'give-up' }))
 }
 
-export function cancelRun(engine: Engine, { run }: RunReference): Promise<StartedRun | Refused> {
-  return changeRun(engine, run, (tx, locked) => apply(tx, locked, { type: 'cancel-run' }))
+export function pauseRun(engine: Engine, caller: Caller, { run, now }: z.infer<typeof pauseRunSchema>): Changed {
+  return changeRun(engine, caller, run, ({ apply, by }) => apply({ type: 'pause-run', by, stopNow: now }))
 }
 
-export function rerunStep(
+export function resumeRun(engine: Engine, caller: Caller, { run }: RunReference): Changed {
+  return changeRun(engine, caller, run, ({ apply, by }) => apply({ type: 'resume-run', by }))
+}
+
+export function steerRun(engine: Engine, caller: Caller, { run, note }: z.infer<typeof steerRunSchema>): Changed {
+  return changeRun(engine, caller, run, ({ apply, by }) => apply({ type: 'steer-run', by, note }))
+}
+
+export async function setBudget(
   engine: Engine,
-  { run, step }: z.infer<typeof stepReferenceSchema>,
-): Promise<StartedRun | Refused> {
-  return changeRun(engine, run, async (tx, locked) => {
-    const ids = locked.state.steps.map(({ id }) => id)
-    const stepId = step.toLowerCase()
-    return ids.includes(stepId)
-      ? apply(tx, locked, { type: 'rerun-step', stepId })
-      : refuse('not-found', unknownName('step', step, ids))
-  })
+  caller: Caller,
+  { run, ...budget }: z.infer<typeof setBudgetSchema>,
+): Changed {
+  if (Object.values(budget).every((limit) => limit === undefined))
+    return refuse('bad-input', 'Say which budget to set: attempts, additions or minutes.')
+  return changeRun(engine, caller, run, ({ apply, by }) => apply({ type: 'set-budget', by, ...budget }))
 }
 
 /** Its ledger entries stay, because they belong to their pools. The workspace is not touched. */
-export function deleteRun(engine: Engine, { run }: RunReference): Promise<StartedRun | Refused> {
-  return changeRun(engine, run, async ({ db }, { id: runId, state }) => {
+export function deleteRun(engine: Engine, caller: Caller, { run }: RunReference): Changed {
+  return changeRun(engine, caller, run, async ({ tx: { db }, run: { id: runId, state } }) => {
     if (!hasEnded(state.status))
       return refuse('conflict', `The run is ${state.status}. Cancel it first: \`paceline workflow cancel ${run}\`.`)
     const attempts = await db.attempt.findMany({ where: { runId }, select: { id: true, holdsScope: true } })
     if (attempts.some(({ holdsScope }) => holdsScope)) {
       return refuse(
         'conflict',
-        'An agent of this run was lost and may still be editing. Confirm on the Overview that it has stopped, or bring its worker back.',
+        'An agent of this run was lost and may still be editing. Confirm in Approvals that it has stopped, or bring its worker back.',
       )
     }
     await db.command.deleteMany({ where: { attemptId: { in: attempts.map(({ id }) => id) } } })
-    await db.run.delete({ where: { id: runId } })
+    await db.run.deleteMany({ where: { id: runId } })
     await wake(db, `run:${runId}`, 'pools')
     return null
   })

@@ -6,7 +6,7 @@ import { runStatusSchema } from '../workflow/state'
 import { failureKindSchema, proofSchema } from '../workflow/verdict'
 import { timeSchema } from './fields'
 import type { RunReference } from './find-run'
-import { readRun } from './read-run'
+import { readTellingStep } from './read-run'
 import { isRefused, type Refused } from './refusal'
 
 export const runResultSchema = z.object({
@@ -14,6 +14,8 @@ export const runResultSchema = z.object({
   status: runStatusSchema,
   /** The verdict, or why there is none yet. */
   why: z.string(),
+  /** The step that the fields below are about. */
+  step: z.string(),
   runId: z.string(),
   shortId: z.string(),
   failureKind: failureKindSchema.nullable(),
@@ -33,7 +35,7 @@ export const runResultSchema = z.object({
     .pick({ projectedFiveHourPct: true, forecastFiveHourPct: true, projectedWeeklyPct: true, forecastPacingPct: true })
     .nullable(),
   candidates: z.array(candidateSchema),
-  /** The reasoning level that was sent. Null means that the CLI used its own default. */
+  /** The reasoning level that was asked for. Null means that the CLI used its own default. */
   reasoning: z.string().nullable(),
   output: z.string().nullable(),
   /** It passed although its CLI exited with a code other than 0. */
@@ -41,6 +43,7 @@ export const runResultSchema = z.object({
   /** The step's checked structured answer. Null for a step that asks for none. */
   answer: z.unknown(),
   proof: proofSchema.nullable(),
+  concerns: z.array(z.string()),
   usage: usageSchema.nullable(),
   changes: changesSchema.nullable(),
   checks: z.array(checkResultSchema),
@@ -51,18 +54,18 @@ export type RunResult = z.infer<typeof runResultSchema>
 
 /** A run in brief, told by the step that decided it and that step's last attempt. */
 export async function readResult(engine: Engine, reference: RunReference): Promise<RunResult | Refused> {
-  const run = await readRun(engine, reference)
-  if (isRefused(run)) return run
-  const { runId, shortId, status, steps } = run
-  const step = steps.find((one) => one.status !== 'passed') ?? steps.at(-1)
-  if (!step) throw new Error(`Run ${runId} has no step.`)
+  const read = await readTellingStep(engine, reference)
+  if (isRefused(read)) return read
+  const { run, step } = read
+  const { runId, shortId, status } = run
   const attempt = step.attempts.at(-1)
   const picked = attempt?.routeCandidates.find((candidate) => candidate.picked)
   const ok = status === 'completed'
   return runResultSchema.parse({
     ok,
     status,
-    why: step.why ?? `The run is ${status}.`,
+    why: run.kind === 'task' ? (step.why ?? run.why) : run.why,
+    step: step.id,
     runId,
     shortId,
     failureKind: step.failureKind,
@@ -70,10 +73,11 @@ export async function readResult(engine: Engine, reference: RunReference): Promi
     pick: attempt?.pool ? { ...attempt, command: attempt.argv, why: attempt.routeWhy } : null,
     forecast: picked ?? null,
     candidates: step.candidates.length > 0 ? step.candidates : (attempt?.routeCandidates ?? []),
-    reasoning: null,
+    reasoning: step.reasoning === 'default' ? null : step.reasoning,
     output: attempt?.output ?? null,
     contentUsableDespiteExit: ok && !!attempt?.exitCode,
-    answer: null,
+    answer: attempt?.answer ?? null,
+    concerns: attempt?.concerns ?? [],
     proof: step.proof,
     usage: attempt?.usage ?? null,
     changes: attempt?.changes ?? null,

@@ -54,14 +54,33 @@ export async function closeAttempt(
       resetsAt: 'resetsAt' in verdict ? verdict.resetsAt : null,
       outputEnd: facts?.outputBytes ?? attempt.outputOffset,
       argv: report?.argv,
-      ...(facts && { facts, model: facts.model, activeMs: facts.activeMs, quietMs: facts.quietMs, ...facts.usage }),
+      ...(facts && {
+        facts,
+        model: facts.model,
+        hasConcerns: facts.concerns.length > 0,
+        activeMs: facts.activeMs,
+        quietMs: facts.quietMs,
+        ...facts.usage,
+      }),
     },
   })
   await closeLedgerEntry(db, attemptId, { endedAt, outcome: verdict.outcome, activeMs: facts?.activeMs ?? null })
   // A lost agent may still be running, so a cancel keeps waiting for its worker, and a writer keeps its scope.
   await stopSending(db, attemptId, isLost ? 'start-attempt' : undefined)
   if (!isLost || !laneWrites(step.spec.lane)) await releaseScope(tx, attempt)
-  await advanceRun(tx, run, { type: 'end-attempt', stepId: step.id, attemptId, poolId, verdict })
-  if (poolId) await recordPoolNews(tx, { poolId, workerId, verdict, facts, at: endedAt }, settings)
+  await advanceRun(tx, run, {
+    type: 'end-attempt',
+    stepId: step.id,
+    attemptId,
+    provider: attempt.pool?.provider ?? null,
+    verdict,
+    facts,
+  })
+  if (poolId)
+    await recordPoolNews(
+      tx,
+      { poolId, workerId, verdict, facts, at: endedAt, ranDefaultModel: step.spec.model === null },
+      settings,
+    )
   await wake(db, 'pools', `output:${attemptId}`)
 }

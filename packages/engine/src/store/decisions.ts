@@ -1,14 +1,15 @@
 import { z } from 'zod'
+import { type Need, needKinds } from '../workflow/needs'
 import type { Tx } from './database'
 
 export const poolDecisionKinds = ['pool-signed-out', 'pool-billing', 'pool-paid-use', 'pool-limit'] as const
-export const decisionKindSchema = z.enum([...poolDecisionKinds, 'attempt-lost', 'long-wait'])
+export const decisionKindSchema = z.enum([...needKinds, ...poolDecisionKinds, 'attempt-lost', 'long-wait'])
 export type DecisionKind = z.infer<typeof decisionKindSchema>
 
 export type DecisionSubject =
   | { kind: (typeof poolDecisionKinds)[number]; poolId: string }
   | { kind: 'attempt-lost'; runId: string; nodeId: string; attemptId: string }
-  | { kind: 'long-wait'; runId: string; nodeId: string }
+  | { kind: 'long-wait' | Need['kind']; runId: string; nodeId: string | null }
 
 function openKeyOf(subject: DecisionSubject): string {
   if ('poolId' in subject) return `${subject.kind}:${subject.poolId}`

@@ -46,6 +46,7 @@ async function loadPools({ db, now }: Tx, settings: Settings): Promise<LoadedFle
     ownerId: row.ownerId,
     isShareable: row.billing === 'api-key',
     model: row.model,
+    models: row.models,
     enabled: row.enabled,
     allowPaidUse: row.allowPaidUse,
     pacesOn: row.pacesOn,

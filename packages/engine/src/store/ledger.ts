@@ -7,7 +7,7 @@ import type { Queries, Tx } from './database'
 const RECENT_ENTRIES = 50
 
 /** An attempt that stalled, or was refused or cut short, says nothing of how long such work takes. */
-const FINISHED: Verdict['outcome'][] = ['passed', 'not-produced', 'failed-evidence', 'permission']
+const FINISHED: Verdict['outcome'][] = ['passed', 'not-produced', 'failed-evidence', 'schema', 'permission']
 
 async function recentMinutes(
   db: Queries,

@@ -1,14 +1,16 @@
+import { Graph } from '../workflow/graph'
 import type { StepState } from '../workflow/state'
 import { type LockedRun, loadLockedRun } from './advance-run'
 import type { Tx } from './database'
 import type { Attempt } from './generated/client'
 
 /** The columns of an attempt that can be large. */
-const bulkyAttemptColumns = { prompt: true, routeCandidates: true, facts: true } as const
+const bulkyAttemptColumns = { prompt: true, reply: true, routeCandidates: true, facts: true } as const
 
 export interface LockedAttempt {
-  attempt: Omit<Attempt, keyof typeof bulkyAttemptColumns>
+  attempt: Omit<Attempt, keyof typeof bulkyAttemptColumns> & { pool: { provider: string } | null }
   run: LockedRun
+  graph: Graph
   step: StepState
   workerId: string
 }
@@ -18,8 +20,11 @@ export async function loadLockedAttempt(tx: Tx, workerId: string, id: string): P
   const found = await tx.db.attempt.findUnique({ where: { id, workerId }, select: { runId: true } })
   const run = found && (await loadLockedRun(tx, found.runId))
   if (!run) return null
-  const attempt = await tx.db.attempt.findUniqueOrThrow({ where: { id }, omit: bulkyAttemptColumns })
-  const step = run.state.steps.find((one) => one.id === attempt.stepId)
-  if (!step) throw new Error(`Attempt ${id} has no step.`)
-  return { attempt, run, step, workerId }
+  const attempt = await tx.db.attempt.findUniqueOrThrow({
+    where: { id },
+    omit: bulkyAttemptColumns,
+    include: { pool: { select: { provider: true } } },
+  })
+  const graph = new Graph(run.state.nodes)
+  return { attempt, run, graph, step: graph.step(attempt.stepId), workerId }
 }

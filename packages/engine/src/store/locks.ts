@@ -5,7 +5,7 @@ import type { Tx } from './database'
 /** Held until the transaction ends. */
 export async function lock(
   { db }: Tx,
-  subject: 'placement' | 'pools' | 'projects' | 'set-up' | `launch:${string}`,
+  subject: 'placement' | 'pools' | 'projects' | 'set-up' | `launch:${string}` | `goals:${string}`,
 ): Promise<void> {
   await db.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${`paceline:${subject}`}, 0))`
 }

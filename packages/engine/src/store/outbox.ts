@@ -1,6 +1,7 @@
 import type { Command, ReportOf } from '../protocol'
 import { addMs } from '../text/duration'
 import type { Queries, Tx } from './database'
+import type { Prisma } from './generated/client'
 import { wake } from './wakeups'
 
 const RESEND_MS = 5000
@@ -11,7 +12,10 @@ type AttemptCommand = Extract<Command, { type: 'start-attempt' | 'cancel-attempt
 
 export async function sendAboutAttempt({ db, now }: Tx, workerId: string, message: AttemptCommand): Promise<void> {
   const { attemptId, type } = message
-  await db.command.createMany({ data: { workerId, attemptId, type, message, sendAt: now }, skipDuplicates: true })
+  await db.command.createMany({
+    data: { workerId, attemptId, type, message: message as Prisma.InputJsonObject, sendAt: now },
+    skipDuplicates: true,
+  })
   await wake(db, 'commands')
 }
 

@@ -15,6 +15,7 @@ export interface PoolNews {
   verdict: Verdict
   facts: AttemptFacts | null
   at: Date
+  ranDefaultModel: boolean
 }
 
 async function signInAdvice({ db }: Tx, pool: PoolRow, workerId: string): Promise<string> {
@@ -70,7 +71,7 @@ export async function recordPoolNews(tx: Tx, news: PoolNews, settings: Settings)
   const health = event ? healthAfter(healthOf(pool), event, context) : healthOf(pool)
   await db.pool.updateMany({
     where: { id: pool.id },
-    data: { ...health, meterDueAt, model: news.facts?.model ?? undefined },
+    data: { ...health, meterDueAt, model: (news.ranDefaultModel && news.facts?.model) || undefined },
   })
   if (!event) return
 

@@ -46,6 +46,7 @@ export function pool(name: string, windows: QuotaWindow[] = [], more: Partial<Se
     enabled: true,
     allowPaidUse: false,
     pacesOn: null,
+    models: [],
     pausedUntil: null,
     maxConcurrency: null,
     health: goodHealth,
@@ -62,6 +63,7 @@ export const request = (more: Partial<PickRequest> = {}): PickRequest => ({
   ownerId: 'me',
   route: anyRoute,
   retry: null,
+  model: null,
   ...more,
 })
 

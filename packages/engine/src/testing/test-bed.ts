@@ -100,7 +100,11 @@ export async function testBed(weeklyUsedPct: Record<string, number> = { alpha: 1
       report({ type: 'attempt-ended', attemptId, argv: ['agent'], ageMs: 0, facts }),
     place: () => placeReadySteps(engine),
     tryStart: (task: Partial<z.input<typeof startTaskSchema>> = {}) =>
-      startTask(engine, caller, startTaskSchema.parse({ lane: 'build', prompt: 'Mend it.', project: 'repo', ...task })),
+      startTask(
+        engine,
+        caller,
+        startTaskSchema.parse({ lane: 'build', prompt: 'Mend it.', onUsageLimit: 'ask', project: 'repo', ...task }),
+      ),
     start: async (task: Partial<z.input<typeof startTaskSchema>> = {}) => accepted(await bed.tryStart(task)).shortId,
     /** Starts a task and places it. */
     async running(task: Partial<z.input<typeof startTaskSchema>> = {}) {

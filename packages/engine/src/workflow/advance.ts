@@ -1,36 +1,46 @@
-import { type CancelRun, cancelRun, type RerunStep, rerunStep } from './controls'
-import { Draft, type Effect, type Refusal, type RunEvent } from './draft'
-import { type AbandonStep, abandonStep, type HoldStep, holdStep, type PlaceStep, placeStep } from './placing'
-import { type EndAttempt, endAttempt, type NoteAttempt, noteAttempt } from './results'
+import { addNodes, launchRun } from './additions'
+import { setBudget } from './budget'
+import { pauseRun, resumeRun, steerRun, stopRun } from './controls'
+import { Draft, type Refusal } from './draft'
+import type { Effect, RunEvent } from './events'
+import { decideGate } from './gates'
+import { continueLoop } from './loops'
+import { abandonStep, holdStep, placeStep } from './placing'
+import { endAttempt, noteAttempt } from './results'
 import { settle } from './settle'
 import type { RunState } from './state'
+import { acceptStep, replyToStep, rerunStep, restartStep } from './step-controls'
 
-export type RunInput =
-  { type: 'launch-run' } | PlaceStep | HoldStep | AbandonStep | NoteAttempt | EndAttempt | CancelRun | RerunStep
-
-export type Advanced =
-  { outcome: 'advanced'; state: RunState; events: RunEvent[]; effects: Effect[] } | { outcome: 'refused'; why: string }
-
-type Inputs = { [Input in RunInput as Input['type']]: Input }
-
-function launchRun(draft: Draft): Refusal {
-  draft.events.push({ type: 'run-launched' })
-  return null
-}
-
-const RULES: { [Type in keyof Inputs]: (draft: Draft, input: Inputs[Type]) => Refusal } = {
+const RULES = {
   'launch-run': launchRun,
+  'add-nodes': addNodes,
   'place-step': placeStep,
   'hold-step': holdStep,
   'abandon-step': abandonStep,
   'note-attempt': noteAttempt,
   'end-attempt': endAttempt,
-  'cancel-run': cancelRun,
+  'decide-gate': decideGate,
+  'continue-loop': continueLoop,
   'rerun-step': rerunStep,
+  'restart-step': restartStep,
+  'reply-to-step': replyToStep,
+  'accept-step': acceptStep,
+  'pause-run': pauseRun,
+  'resume-run': resumeRun,
+  'steer-run': steerRun,
+  'stop-run': stopRun,
+  'set-budget': setBudget,
 }
 
+type Inputs = { [Type in keyof typeof RULES]: Parameters<(typeof RULES)[Type]>[1] }
+export type RunInput = Inputs[keyof Inputs]
+
+export type Advanced =
+  { outcome: 'advanced'; state: RunState; events: RunEvent[]; effects: Effect[] } | { outcome: 'refused'; why: string }
+
 function apply<Type extends keyof Inputs>(draft: Draft, type: Type, input: Inputs[Type]): Refusal {
-  return RULES[type](draft, input)
+  const rules: { [One in keyof Inputs]: (draft: Draft, input: Inputs[One]) => Refusal } = RULES
+  return rules[type](draft, input)
 }
 
 /** What one input does to one run. It starts nothing: a step that becomes ready is left for `place`. */
@@ -39,6 +49,5 @@ export function advance(state: RunState, input: RunInput, now: Date): Advanced {
   const refusal = apply(draft, input.type, input)
   if (refusal !== null) return { outcome: 'refused', why: refusal }
   settle(draft)
-  const { kind, status, steps, events, effects } = draft
-  return { outcome: 'advanced', state: { kind, status, steps }, events, effects }
+  return { outcome: 'advanced', state: draft.state, events: draft.events, effects: draft.effects }
 }

@@ -1,24 +1,61 @@
 import { lastCharacters } from '../text/wording'
 import type { AttemptFacts } from './facts'
-import { laneWrites, type StepSpec } from './step'
+import { describeEvidence, laneWrites, type StepSpec } from './step'
 
-const QUOTED_CHARACTERS = 4000
+const TAIL_CHARACTERS = 4000
 const LISTED_FILES = 50
 
+/** Shared among the steps that a brief quotes, so that a wide fan-in still fits a model's context. */
+const QUOTED_WORK_CHARACTERS = 300_000
+const LEAST_QUOTED_CHARACTERS = 100
+
+/** Another step's attempt, as this step may know of it. */
+export interface Work {
+  stepId: string
+  why: string
+  facts: AttemptFacts | null
+  /** The step is blind to it: its output and answer are withheld. */
+  isWithheld: boolean
+}
+
 export interface BriefInput {
-  goal: string
+  /** Null for a single task, whose prompt is its goal. */
+  goal: string | null
+  stepId: string
+  round: { number: number; of: number } | null
   workspace: string
   spec: StepSpec
   prompt: string
   attachmentPaths: string[]
-  /** The step's last attempt, if this is a retry or a rerun. */
+  dependencies: Work[]
+  approvals: { gateId: string; note: string }[]
+  previousRound: Work[]
+  steers: string[]
+  /** The step's last attempt in this round. */
   previous: { why: string; facts: AttemptFacts | null } | null
+  /** What a person has said to this step, oldest first. */
+  replies: string[]
+  /** The agent carries on its own conversation, so it already knows its task. */
+  isResumed: boolean
 }
 
+type Part = string | false | null
+
 const bullets = (items: string[]): string => items.map((item) => `- ${item}`).join('\n')
+const joined = (parts: Part[]): string => parts.filter(Boolean).join('\n\n')
+const section = (title: string, parts: Part[]): Part => parts.some(Boolean) && `## ${title}\n${joined(parts)}`
 
 /** Quoted, so that what a command or another agent wrote cannot pass for a part of the brief. */
-const quoted = (text: string): string => lastCharacters(text, QUOTED_CHARACTERS).replace(/^/gm, '> ')
+const quoted = (text: string): string => text.trim().replace(/^/gm, '> ')
+const quotedTail = (text: string): string => quoted(lastCharacters(text, TAIL_CHARACTERS))
+
+function quotedHead(text: string, length: number): string {
+  return quoted(
+    text.length <= length
+      ? text
+      : `${text.slice(0, length).toWellFormed()}\n[${text.length - length} more characters are left out]`,
+  )
+}
 
 function writeScope({ lane, files }: StepSpec): string {
   if (!laneWrites(lane)) return 'none. Read and run what you need, but change no file.'
@@ -28,38 +65,96 @@ function writeScope({ lane, files }: StepSpec): string {
 function deliverable({ deliverable: { type, paths } }: StepSpec): string {
   if (type === 'files') return 'changed files. Leave your edits in the workspace; you need not commit them.'
   if (type === 'report') return 'a report, as your final response.'
+  if (type === 'none') return 'your answer.'
   if (type === 'outward') return 'the action itself. Say in your final response what you did.'
   return `these paths: ${paths.join(', ')}`
 }
 
-function handover({ why, facts }: NonNullable<BriefInput['previous']>): string[] {
-  const files = facts?.changes?.files ?? []
-  const failedCheck = facts?.checks.find(({ result }) => result !== 'passed')
-  return [
-    `## Handover\nAn earlier attempt at this task did not pass:\n${quoted(why)}`,
-    files.length > 0 && `Its edits are still in the workspace:\n${bullets(files.slice(0, LISTED_FILES))}`,
-    !!failedCheck?.outputTail.trim() && `The check's output ended:\n${quoted(failedCheck.outputTail)}`,
-    !!facts?.response.trim() && `Its last words:\n${quoted(facts.response)}`,
-  ].filter((part) => part !== false)
+function failedCheckTail(facts: AttemptFacts | null): Part {
+  const output = facts?.checks.find(({ result }) => result !== 'passed')?.outputTail.trim()
+  return !!output && `The check's output ended:\n${quotedTail(output)}`
 }
 
-/** What an agent is told. The person's prompt comes last, exactly as it was written. */
-export function composeBrief({ goal, workspace, spec, prompt, attachmentPaths, previous }: BriefInput): string {
-  const terms = [
-    `Goal: ${goal}`,
+function describeWork({ stepId, why, facts, isWithheld }: Work, length: number): string {
+  const files = facts?.changes?.files.slice(0, LISTED_FILES) ?? []
+  const answer = isWithheld ? null : facts?.answer?.problems.length === 0 && facts.answer.json
+  const response = isWithheld ? null : facts?.response.trim()
+  return joined([
+    `### ${stepId}\n${isWithheld ? 'Its output and answer are withheld from you on purpose.' : quoted(why)}`,
+    files.length > 0 && `It changed:\n${quotedHead(files.join('\n'), length)}`,
+    !!answer && `Its checked answer:\n${quotedHead(answer, length)}`,
+    !!response && `Its output:\n${quotedHead(response, length)}`,
+    failedCheckTail(facts),
+  ])
+}
+
+function handover({ why, facts }: NonNullable<BriefInput['previous']>): Part[] {
+  const files = facts?.changes?.files.slice(0, LISTED_FILES) ?? []
+  return [
+    `An earlier attempt at this task ended like this:\n${quotedTail(why)}`,
+    files.length > 0 &&
+      `Its edits are still in the workspace:\n${bullets(files.map((file) => file.replaceAll('\n', ' ')))}`,
+    failedCheckTail(facts),
+    !!facts?.response.trim() && `Its last words:\n${quotedTail(facts.response)}`,
+  ]
+}
+
+function terms({ stepId, round, workspace, spec }: BriefInput): string {
+  const lines = [
+    `Step: ${stepId}`,
+    round && `Round: ${round.number} of ${round.of}`,
     `Workspace: ${workspace}`,
     `Write scope: ${writeScope(spec)}`,
     `Deliverable: ${deliverable(spec)}`,
+    !!spec.timeBoxMinutes && `Time box: aim to finish within ${spec.timeBoxMinutes} minutes.`,
   ]
-  const checks = spec.evidence.map(({ cmd }) => cmd)
-  return [
-    'You are working unattended, so nobody can answer you or grant you more access. List anything that you leave undone under `## Not done`.',
-    bullets(terms),
-    ...(checks.length > 0
-      ? [`## Checks\nThese run in the workspace after you finish, and each must exit 0:\n${bullets(checks)}`]
-      : []),
-    ...(attachmentPaths.length > 0 ? [`## Attached files\n${bullets(attachmentPaths)}`] : []),
-    ...(previous ? handover(previous) : []),
-    `## Task\n${prompt}`,
-  ].join('\n\n')
+  return bullets(lines.filter((line) => typeof line === 'string'))
+}
+
+/** What an agent is told. What a person wrote comes last, exactly as it was written. */
+export function composeBrief(input: BriefInput): string {
+  const { goal, spec, prompt, dependencies, previousRound, previous, replies } = input
+  const length = Math.max(
+    LEAST_QUOTED_CHARACTERS,
+    Math.floor(QUOTED_WORK_CHARACTERS / (dependencies.length + previousRound.length + 1)),
+  )
+  const knowsItsTask = input.isResumed && replies.length > 0
+  const unlessKnown = (part: Part): Part => !knowsItsTask && part
+  return joined([
+    'You are working unattended, and nobody can grant you more access. List anything that you leave undone under `## Not done`. Only if you cannot go on without a decision from a person, stop and end your response with a `## Question` section.',
+    unlessKnown(section('Goal', [goal])),
+    section('Terms', [terms(input)]),
+    unlessKnown(
+      section(
+        'Earlier steps',
+        dependencies.map((work) => describeWork(work, length)),
+      ),
+    ),
+    unlessKnown(
+      section(
+        'Approvals',
+        input.approvals.map(({ gateId, note }) => `The person who continued ${gateId} wrote:\n${quoted(note)}`),
+      ),
+    ),
+    unlessKnown(
+      section(
+        'The previous round',
+        previousRound.map((work) => describeWork(work, length)),
+      ),
+    ),
+    section('Checks', [
+      spec.evidence.length > 0 &&
+        `These run in the workspace after you finish, and each must pass:\n${bullets(spec.evidence.map(describeEvidence))}`,
+    ]),
+    section('Answer', [
+      spec.answer &&
+        `End your final response with one fenced json block that matches this JSON Schema:\n\`\`\`json\n${JSON.stringify(spec.answer)}\n\`\`\``,
+    ]),
+    section('Attached files', [bullets(input.attachmentPaths)]),
+    section('Handover', previous ? handover(previous) : []),
+    section('Notes from the person in charge', input.steers),
+    unlessKnown(section('Task', [prompt])),
+    section('Earlier replies from the person in charge', knowsItsTask ? [] : replies.slice(0, -1).map(quoted)),
+    section('Reply from the person in charge', replies.slice(-1)),
+  ])
 }

@@ -1,51 +1,92 @@
 import type { Draft, Refusal } from './draft'
-import { hasEnded, type StepState, type StepStatus } from './state'
+import { reopen } from './reopen'
+import { hasEnded, isLost, isStep } from './state'
 
-const UNSTARTED: StepStatus[] = ['pending', 'ready', 'waiting', 'blocked']
+const MOST_STEERS = 50
 
-export interface CancelRun {
-  type: 'cancel-run'
+function refuseIfOver({ run: { status } }: Draft): Refusal {
+  if (status === 'cancelling') return 'The run is being stopped.'
+  return hasEnded(status) ? `The run has already ended as ${status}.` : null
 }
 
-export function cancelRun(draft: Draft): Refusal {
-  const isLost = (step: StepState): boolean => step.status === 'failed' && step.failureKind === 'lost'
-  if (hasEnded(draft.status) && !draft.steps.some(isLost)) return `The run has already ended as ${draft.status}.`
-  if (draft.status === 'cancelling') return null
-  draft.events.push({ type: 'cancel-requested' })
+export interface StopRun {
+  type: 'stop-run'
+  by: string
+  how: 'cancel' | 'give-up'
+}
+
+export function stopRun(draft: Draft, { by, how }: StopRun): Refusal {
+  const { run } = draft
+  if (run.status === 'cancelling') return null
+  if (hasEnded(run.status) && !draft.steps.some(isLost)) return refuseIfOver(draft)
+  draft.events.push({ type: how === 'cancel' ? 'cancel-requested' : 'run-given-up', by })
+  Object.assign(run, { stopping: how, paused: false })
   draft.setStatus('cancelling')
-  for (const step of draft.steps) {
-    const { id, status, attemptId } = step
-    if ((status === 'running' || isLost(step)) && attemptId) draft.effects.push({ type: 'stop-attempt', attemptId })
-    if (isLost(step))
-      draft.moveStep(id, 'cancelled', {
+  for (const node of draft.nodes) {
+    const { id, status, attemptId } = node
+    const isRunning = isStep(node) && status === 'running'
+    if ((isRunning || isLost(node)) && attemptId) draft.effects.push({ type: 'stop-attempt', attemptId })
+    if (isLost(node)) {
+      draft.move(id, 'cancelled', {
         why: 'Cancelled while it was lost. Its agent is stopped when its worker returns.',
         failureKind: null,
       })
-    if (UNSTARTED.includes(status))
-      draft.moveStep(id, 'cancelled', { why: 'Cancelled while it waited.', failureKind: null })
+    } else if (!isRunning && !['passed', 'failed', 'cancelled'].includes(status)) {
+      draft.move(id, 'cancelled', { why: 'Cancelled while it waited.', failureKind: null })
+    }
   }
   return null
 }
 
-export interface RerunStep {
-  type: 'rerun-step'
-  stepId: string
+export interface PauseRun {
+  type: 'pause-run'
+  by: string
+  /** Otherwise running steps are left to finish. */
+  stopNow: boolean
 }
 
-export function rerunStep(draft: Draft, { stepId }: RerunStep): Refusal {
-  const { status, failureKind, attemptId } = draft.step(stepId)
-  if (status !== 'failed' && status !== 'cancelled')
-    return `Only a failed or cancelled step can be rerun, and this one is ${status}.`
-  if (draft.status === 'cancelling') return 'The run is being cancelled. Rerun the step once it has ended.'
-  draft.events.push({ type: 'rerun-requested', nodeId: stepId })
-  if (failureKind === 'lost' && attemptId) draft.effects.push({ type: 'stop-attempt', attemptId })
-  draft.setStatus('queued')
-  draft.moveStep(stepId, 'pending', {
-    attemptId: null,
-    failureKind: null,
-    retriesSpent: 0,
-    throttleTries: 0,
-    retry: null,
-  })
+export function pauseRun(draft: Draft, { by, stopNow }: PauseRun): Refusal {
+  const refusal = refuseIfOver(draft)
+  if (refusal) return refusal
+  draft.events.push({ type: 'run-paused', by })
+  draft.run.paused = true
+  for (const { id, status, attemptId, stopsFor } of stopNow ? draft.steps : []) {
+    if (status !== 'running' || !attemptId || stopsFor) continue
+    draft.change(id, { stopsFor: 'pause' })
+    draft.effects.push({ type: 'stop-attempt', attemptId })
+  }
+  return null
+}
+
+export interface ResumeRun {
+  type: 'resume-run'
+  by: string
+}
+
+/** Ends a pause, or takes up a run that was cancelled or given up. */
+export function resumeRun(draft: Draft, { by }: ResumeRun): Refusal {
+  const { run } = draft
+  const isStopped = run.stopping !== null || draft.nodes.some(({ status }) => status === 'cancelled')
+  if (run.status === 'completed' || !(run.paused || isStopped))
+    return `The run is ${run.status}, so there is nothing to resume.`
+  draft.events.push({ type: 'run-resumed', by })
+  const refusal = reopen(draft, run.paused ? [] : draft.nodes)
+  run.paused = false
+  return refusal
+}
+
+export interface SteerRun {
+  type: 'steer-run'
+  by: string
+  note: string
+}
+
+export function steerRun(draft: Draft, { by, note }: SteerRun): Refusal {
+  const { run } = draft
+  const refusal =
+    refuseIfOver(draft) ?? (run.steers.length >= MOST_STEERS ? `A run takes at most ${MOST_STEERS} notes.` : null)
+  if (refusal) return refusal
+  draft.events.push({ type: 'run-steered', by, note })
+  run.steers = [...run.steers, note]
   return null
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { limits } from './limits'
 import type { StepSpec } from './step'
 
 export const conditionSchema = z.union([
@@ -26,4 +27,12 @@ export type NodeDefinition = NodeShape & {
   prompt: string
   /** It is a build or chore step with no `evidence` key, so the project's default checks apply. */
   takesDefaultChecks: boolean
+}
+
+export function withDefaultChecks(nodes: NodeDefinition[], commands: string[]): NodeDefinition[] {
+  const timeoutSec = limits.checkTimeoutSec.projectDefault
+  const evidence = commands.map((cmd) => ({ type: 'command' as const, cmd, timeoutSec, isProjectDefault: true }))
+  return nodes.map((node) =>
+    node.kind === 'step' && node.takesDefaultChecks ? { ...node, spec: { ...node.spec, evidence } } : node,
+  )
 }

@@ -120,3 +120,8 @@ export const attemptFactsSchema = z.object({
   outputBytes: z.number().nonnegative(),
 })
 export type AttemptFacts = z.infer<typeof attemptFactsSchema>
+
+/** Null unless there is one and it matched its schema. */
+export function checkedAnswer(facts: AttemptFacts | null): unknown {
+  return facts?.answer?.problems.length === 0 ? JSON.parse(facts.answer.json ?? 'null') : null
+}

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { RetryRoute } from '../routing/pool'
-import type { StepState } from './state'
+import type { StepState, UsageLimitPolicy } from './state'
 import type { Failure, FailureKind } from './verdict'
 
 const THROTTLE_DELAYS_MS = [20_000, 60_000]
@@ -16,17 +16,30 @@ const RETRY_MODES: Partial<Record<FailureKind, RetryRoute['mode']>> = {
   interrupted: 'other',
   'not-produced': 'same',
   'failed-evidence': 'same',
+  schema: 'same',
 }
 
-export const followUpSchema = z.enum(['retry-same-pool', 'retry-other-pool', 'back-off', 'none'])
+export const followUpSchema = z.enum([
+  'retry-same-pool',
+  'retry-other-pool',
+  'back-off',
+  'wait-for-reset',
+  'move',
+  'none',
+])
 export type FollowUp = z.infer<typeof followUpSchema>
 
 export type Response =
-  { type: 'retry'; mode: RetryRoute['mode'] } | { type: 'back-off'; delayMs: number } | { type: 'none' }
+  | { type: 'retry'; mode: RetryRoute['mode'] }
+  | { type: 'back-off'; delayMs: number }
+  | { type: 'wait-for-reset' | 'move' }
+  | { type: 'none' }
 
-export function respondTo(failed: Failure, step: StepState): Response {
+export function respondTo(failed: Failure, step: StepState, onUsageLimit: UsageLimitPolicy): Response {
   // An outward step may already have acted on the world.
   if (failed.isFinal || step.spec.deliverable.type === 'outward') return { type: 'none' }
+  if (failed.outcome === 'quota')
+    return { type: ({ ask: 'none', wait: 'wait-for-reset', move: 'move' } as const)[onUsageLimit] }
   if (failed.outcome === 'throttle') {
     const delayMs = THROTTLE_DELAYS_MS[step.throttleTries]
     if (delayMs === undefined) return { type: 'none' }

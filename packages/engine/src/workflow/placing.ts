@@ -1,20 +1,37 @@
+import { roomOf } from './budget'
 import type { Draft, Refusal } from './draft'
 
+import type { Graph } from './graph'
+import type { StepState } from './state'
+import type { Route } from './step'
+
 const NOT_READY = 'The step is no longer ready.'
+
+/** A step's route, less the pools that a person told it to avoid and the providers that it must be independent of. */
+export function routeNow(graph: Graph, { spec: { route }, avoidPools }: StepState): Route {
+  const authors = route.independentOf.flatMap((id) => graph.node(id).providers)
+  return {
+    ...route,
+    pools: { ...route.pools, avoid: [...route.pools.avoid, ...avoidPools] },
+    providers: { ...route.providers, avoid: [...route.providers.avoid, ...authors] },
+  }
+}
 
 export interface PlaceStep {
   type: 'place-step'
   stepId: string
   attemptId: string
+  poolId: string
   pool: string
   why: string
 }
 
-export function placeStep(draft: Draft, { stepId, attemptId, pool, why }: PlaceStep): Refusal {
+export function placeStep(draft: Draft, { stepId, attemptId, poolId, pool, why }: PlaceStep): Refusal {
   const step = draft.step(stepId)
   if (!step.readySince) return NOT_READY
+  if (roomOf(draft.state) === 0) return 'The run may start no more steps now.'
   draft.events.push({ type: 'attempt-placed', nodeId: stepId, attemptId, pool, why })
-  draft.moveStep(stepId, 'running', { attemptId, attemptCount: step.attemptCount + 1 })
+  draft.move(stepId, 'running', { attemptId, poolId, attemptCount: step.attemptCount + 1 })
   return null
 }
 
@@ -28,7 +45,7 @@ export interface HoldStep {
 export function holdStep(draft: Draft, { stepId, why, until }: HoldStep): Refusal {
   const { readySince } = draft.step(stepId)
   if (!readySince) return NOT_READY
-  draft.moveStep(stepId, 'waiting', { readySince, why, until })
+  draft.move(stepId, 'waiting', { readySince, why, until })
   return null
 }
 
@@ -42,13 +59,13 @@ export interface AbandonStep {
 
 /** No pool can ever take the step. If this was to be a retry, the failure that called for it is the one to tell. */
 export function abandonStep(draft: Draft, { stepId, why, lastWhy }: AbandonStep): Refusal {
-  const { readySince, retry, attemptId } = draft.step(stepId)
+  const { readySince, retry, attemptId, failureKind } = draft.step(stepId)
   if (!readySince) return NOT_READY
-  if (retry && attemptId && lastWhy) {
+  if (retry && attemptId && failureKind && lastWhy) {
     draft.effects.push({ type: 'record-follow-up', attemptId, followUp: 'none' })
-    draft.moveStep(stepId, 'failed', { why: `${lastWhy} No other pool can take it.` })
+    draft.move(stepId, 'failed', { why: `${lastWhy} No other pool can take it.` })
   } else {
-    draft.moveStep(stepId, 'failed', { why, failureKind: 'unavailable' })
+    draft.move(stepId, 'failed', { why, failureKind: 'unavailable' })
   }
   return null
 }

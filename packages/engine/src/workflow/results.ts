@@ -1,13 +1,37 @@
-import { addMs } from '../text/duration'
-import type { AttemptNews, Draft, Refusal } from './draft'
+import { addMs, MINUTE_MS } from '../text/duration'
+import type { Draft, Refusal } from './draft'
+import type { AttemptNews } from './events'
+import { type AttemptFacts, checkedAnswer } from './facts'
 import { followUpOf, type Response, respondTo } from './failure-rule'
-import type { StepState } from './state'
-import type { Failure, Verdict } from './verdict'
+import type { Graph } from './graph'
+import { freshGo, isLost, type NodeProgress, type StepState } from './state'
+import { type Failure, failure, judge, type Verdict } from './verdict'
 
 /** A lost attempt still speaks for its step, until a person replaces it. */
 export function awaitsAttempt(step: StepState, attemptId: string): boolean {
-  const isLost = step.status === 'failed' && step.failureKind === 'lost'
-  return step.attemptId === attemptId && (step.status === 'running' || isLost)
+  return step.attemptId === attemptId && (step.status === 'running' || isLost(step))
+}
+
+/** The verdict on an attempt, in the light of its step's place in the run. */
+export function judgeAttempt(graph: Graph, step: StepState, facts: AttemptFacts): Verdict {
+  const until = graph.loopOf(step)?.spec.until
+  const verdict = judge(step.spec, facts, {
+    checksDecideLoop: !!until && 'evidence' in until && until.step === step.id,
+  })
+  return verdict.outcome === 'cancelled' && step.stopsFor
+    ? failure('interrupted', `The agent was stopped for a ${step.stopsFor}.`)
+    : verdict
+}
+
+/** An attempt that was refused at the door has neither a conversation worth resuming nor a part in the result. */
+export function didWork(facts: AttemptFacts | null): boolean {
+  return (
+    facts === null ||
+    facts.outcome.type === 'ok' ||
+    facts.response !== '' ||
+    !!facts.changes?.fileCount ||
+    !!facts.usage?.outputTokens
+  )
 }
 
 export interface NoteAttempt {
@@ -21,7 +45,7 @@ export function noteAttempt(draft: Draft, { stepId, attemptId, news }: NoteAttem
   const step = draft.step(stepId)
   if (!awaitsAttempt(step, attemptId)) return 'The attempt was replaced.'
   draft.events.push({ type: news, nodeId: stepId, attemptId })
-  if (step.status === 'failed') draft.moveStep(stepId, 'running', { failureKind: null })
+  if (step.status === 'failed') draft.move(stepId, 'running', { failureKind: null })
   return null
 }
 
@@ -29,53 +53,84 @@ export interface EndAttempt {
   type: 'end-attempt'
   stepId: string
   attemptId: string
-  poolId: string | null
+  provider: string | null
   verdict: Verdict
+  /** Null if its worker never reported on it. */
+  facts: AttemptFacts | null
 }
 
-function followFailure(
-  draft: Draft,
-  step: StepState,
-  failed: Failure,
-  response: Response,
-  poolId: string | null,
-): void {
-  const { outcome: failureKind, why } = failed
-  if (response.type === 'none') {
-    draft.moveStep(step.id, 'failed', { failureKind, why, until: failed.resetsAt })
-    return
+/** What conditions can read. */
+function readings({ spec }: StepState, facts: AttemptFacts | null): Pick<NodeProgress, 'flags' | 'checksPassed'> {
+  const answer = Object(checkedAnswer(facts))
+  const required: string[] = Array.isArray(spec.answer?.required) ? spec.answer.required : []
+  return {
+    flags: Object.fromEntries(
+      required.filter((field) => typeof answer[field] === 'boolean').map((field) => [field, answer[field]]),
+    ),
+    checksPassed: facts?.checks.length ? facts.checks.every(({ result }) => result === 'passed') : null,
   }
-  const mode = response.type === 'retry' ? response.mode : 'same'
-  const again = { failureKind, why, readySince: draft.now, retry: poolId ? { poolId, mode } : null }
-  if (response.type === 'retry') {
-    draft.moveStep(step.id, 'ready', { ...again, retriesSpent: step.retriesSpent + 1 })
-    return
-  }
-  const notBefore = addMs(draft.now, response.delayMs)
-  draft.moveStep(step.id, 'waiting', { ...again, throttleTries: step.throttleTries + 1, notBefore, until: notBefore })
 }
 
-export function endAttempt(draft: Draft, { stepId, attemptId, poolId, verdict }: EndAttempt): Refusal {
-  const step = draft.step(stepId)
-  const counts = awaitsAttempt(step, attemptId)
-  const failed =
-    verdict.outcome === 'passed' || verdict.outcome === 'cancelled' || draft.status === 'cancelling' ? null : verdict
-  const response: Response = counts && failed ? respondTo(failed, step) : { type: 'none' }
-  const followUp = followUpOf(response)
-  draft.events.push({
-    type: 'attempt-ended',
-    nodeId: stepId,
-    attemptId,
-    outcome: verdict.outcome,
-    why: verdict.why,
-    followUp,
+function followFailure(draft: Draft, step: StepState, failed: Failure, response: Response): void {
+  const { id, poolId } = step
+  const { outcome: failureKind, why, resetsAt } = failed
+  const again = (mode: NonNullable<StepState['retry']>['mode']): Partial<NodeProgress> => ({
+    failureKind,
+    why,
+    readySince: draft.now,
+    retry: poolId ? { poolId, mode } : null,
   })
+  const after = (delayMs: number): Partial<NodeProgress> => ({
+    notBefore: addMs(draft.now, delayMs),
+    until: addMs(draft.now, delayMs),
+  })
+
+  if (response.type === 'none') draft.move(id, 'failed', { failureKind, why, until: resetsAt })
+  else if (response.type === 'retry')
+    draft.move(id, 'ready', { ...again(response.mode), retriesSpent: step.retriesSpent + 1 })
+  else if (response.type === 'back-off')
+    draft.move(id, 'waiting', { ...again('same'), ...after(response.delayMs), throttleTries: step.throttleTries + 1 })
+  else {
+    // A reset that has only just passed leaves the pool open, and it may not be ready yet.
+    const isEarly = resetsAt !== null && resetsAt <= draft.now
+    const next = { ...again(response.type === 'move' ? 'other' : 'only-same'), resumes: true }
+    draft.move(id, isEarly ? 'waiting' : 'ready', isEarly ? { ...next, ...after(MINUTE_MS) } : next)
+  }
+}
+
+/** Whether the step goes again because a person stopped it. An outward one does so only if that is what they asked. */
+function goesAgain({ stopsFor, spec }: StepState, { outcome }: Verdict): boolean {
+  if (outcome === 'lost') return false
+  return (
+    stopsFor === 'restart' || (stopsFor === 'pause' && outcome === 'interrupted' && spec.deliverable.type !== 'outward')
+  )
+}
+
+export function endAttempt(draft: Draft, { stepId, attemptId, provider, verdict, facts }: EndAttempt): Refusal {
+  const step = draft.step(stepId)
+  const { run } = draft
+  const counts = awaitsAttempt(step, attemptId)
+  const failed = 'isFinal' in verdict && counts && !run.stopping && !goesAgain(step, verdict) ? verdict : null
+  const response: Response = failed ? respondTo(failed, step, run.onUsageLimit) : { type: 'none' }
+  const followUp = followUpOf(response)
+  const { outcome, why } = verdict
+  draft.events.push({ type: 'attempt-ended', nodeId: stepId, attemptId, outcome, why, followUp })
   draft.effects.push({ type: 'record-follow-up', attemptId, followUp })
+  run.activeMs += facts?.activeMs ?? 0
+  if (provider && didWork(facts)) draft.change(stepId, { providers: [...new Set([...step.providers, provider])] })
   if (!counts) return null
 
-  if (failed) followFailure(draft, step, failed, response, poolId)
-  else if (verdict.outcome === 'passed')
-    draft.moveStep(stepId, 'passed', { why: verdict.why, proof: verdict.proof, failureKind: null })
-  else draft.moveStep(stepId, 'cancelled', { why: verdict.why, failureKind: null })
+  draft.change(stepId, { ...readings(step, facts), stopsFor: null, resumes: false })
+  const { poolId, reply, avoidPools } = step
+  if (failed) followFailure(draft, step, failed, response)
+  else if (!run.stopping && goesAgain(step, verdict)) {
+    const carriesOn = { resumes: true, retry: poolId ? ({ poolId, mode: 'same' } as const) : null }
+    draft.move(stepId, 'pending', step.stopsFor === 'pause' ? carriesOn : { ...freshGo, reply, avoidPools })
+  } else if (verdict.outcome === 'passed')
+    draft.move(stepId, 'passed', { why, proof: verdict.proof, failureKind: null, retry: null, reply: null })
+  else if (run.stopping) draft.move(stepId, 'cancelled', { why, failureKind: null })
+  else if (outcome === 'question')
+    draft.move(stepId, 'waiting', { why, result: 'question', failureKind: null, reply: null })
+  else draft.move(stepId, 'failed', { why, failureKind: 'interrupted' })
   return null
 }

@@ -1,35 +1,37 @@
+import { exhaustedBudget } from './budget'
 import type { Draft } from './draft'
-import type { RunStatus, StepState, StepStatus } from './state'
+import { settleGate } from './gates'
+import { settleLoop } from './loops'
+import { settleStep } from './readiness'
+import { hasEnded, type RunStatus, type StepStatus } from './state'
 
-const BLOCKING: StepStatus[] = ['failed', 'blocked', 'cancelled']
-
-function settleStep(draft: Draft, step: StepState): boolean {
-  const dependencies = step.dependsOn.map((id) => draft.step(id))
-  const blocker = dependencies.find(({ status }) => BLOCKING.includes(status))
-  const status = blocker ? 'blocked' : dependencies.every((one) => one.status === 'passed') ? 'ready' : 'pending'
-  if (status === step.status) return false
-  draft.moveStep(step.id, status, {
-    readySince: status === 'ready' ? draft.now : null,
-    why: blocker ? `It depends on ${blocker.id}, which has not passed.` : null,
-  })
-  return true
+function statusByNodes(draft: Draft): RunStatus {
+  const { nodes, steps, run } = draft
+  const someStep = (wanted: StepStatus): boolean => steps.some(({ status }) => status === wanted)
+  const shortOfTheEnd = someStep('passed') ? 'partial' : 'failed'
+  if (nodes.every(({ status }) => status === 'passed')) return 'completed'
+  if (someStep('running')) return run.stopping ? 'cancelling' : 'running'
+  if (run.stopping) return run.stopping === 'cancel' ? 'cancelled' : shortOfTheEnd
+  if (exhaustedBudget(draft.state)) return 'waiting'
+  if (someStep('ready')) return steps.some(({ attemptCount }) => attemptCount > 0) ? 'running' : 'queued'
+  if (nodes.some(({ status }) => status === 'waiting')) return 'waiting'
+  // What is left is behind a rejected gate or a cancelled step, which a person has already decided.
+  return someStep('failed') && run.kind === 'workflow' ? 'waiting' : shortOfTheEnd
 }
 
-function runStatus({ kind, status, steps }: Draft): RunStatus {
-  const some = (wanted: StepStatus): boolean => steps.some((step) => step.status === wanted)
-  if (steps.every((step) => step.status === 'passed')) return 'completed'
-  if (status === 'cancelling' || status === 'cancelled') return some('running') ? 'cancelling' : 'cancelled'
-  if (some('running')) return 'running'
-  if (some('ready')) return status === 'queued' ? 'queued' : 'running'
-  if (some('waiting')) return 'waiting'
-  if (!some('failed')) return 'cancelled'
-  return kind === 'task' ? 'failed' : 'waiting'
-}
-
-/** Draws the consequences of an input: which steps are now ready or blocked, and where that leaves the run. */
+/** Draws the consequences of an input: what is now ready, blocked, at a gate or in its next round, and the run's status. */
 export function settle(draft: Draft): void {
-  const unstarted = (): StepState[] => draft.steps.filter(({ status }) => status === 'pending' || status === 'blocked')
-  // Blocking travels down a chain of dependents, which need not be in program order.
-  while (unstarted().filter((step) => settleStep(draft, step)).length > 0);
-  draft.setStatus(runStatus(draft))
+  // A change travels down a chain of dependents, which need not be in program order.
+  for (let settledAt = -1; !draft.run.stopping && settledAt !== draft.events.length; ) {
+    settledAt = draft.events.length
+    for (const { id } of draft.nodes) {
+      const node = draft.node(id)
+      if (node.kind === 'step') settleStep(draft, node)
+      else if (node.kind === 'gate') settleGate(draft, node)
+      else settleLoop(draft, node)
+    }
+  }
+  const status = statusByNodes(draft)
+  if (hasEnded(status)) draft.run.paused = false
+  draft.setStatus(draft.run.paused ? 'paused' : status)
 }

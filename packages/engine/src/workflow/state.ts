@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { RetryRoute } from '../routing/pool'
-import type { StepSpec } from './step'
+import type { NodeShape } from './definition'
 import type { FailureKind, Proof } from './verdict'
 
 export const runStatusSchema = z.enum([
@@ -34,23 +34,30 @@ export function hasEnded(status: RunStatus): boolean {
   return endedRunStatuses.includes(status)
 }
 
-export interface StepState {
-  id: string
-  dependsOn: string[]
-  spec: StepSpec
-  status: StepStatus
+export const usageLimitPolicySchema = z.enum(['ask', 'wait', 'move'], 'At a usage limit a run can ask, wait or move.')
+export type UsageLimitPolicy = z.infer<typeof usageLimitPolicySchema>
+
+/** How a node came to its status, where the status alone does not say. */
+export const nodeResultSchema = z.enum([
+  'question',
+  'accepted',
+  'continued',
+  'skipped',
+  'rejected',
+  'met',
+  'continued-unmet',
+])
+
+/** What belongs to a node's present status, and goes when it moves to another. */
+export interface Standing {
   /** Why it waits, failed or passed. */
   why: string | null
-  /** The last failure, which is kept while its retry is under way. */
-  failureKind: FailureKind | null
+  result: z.infer<typeof nodeResultSchema> | null
   proof: Proof | null
-  round: number
-  attemptCount: number
-  /** The attempt whose result counts. */
-  attemptId: string | null
-  retriesSpent: number
-  throttleTries: number
-  retry: RetryRoute | null
+  decidedBy: string | null
+  decidedAt: Date | null
+  /** The note or reason of the person who decided it. */
+  note: string | null
   /** Set while it asks to be placed. */
   readySince: Date | null
   notBefore: Date | null
@@ -58,30 +65,135 @@ export interface StepState {
   until: Date | null
 }
 
-export interface RunState {
-  kind: 'task' | 'workflow'
-  status: RunStatus
-  /** In program order. */
-  steps: StepState[]
+/** What belongs to one go at a step, and is cleared by a rerun, a reply or a new round. */
+export interface Go {
+  /** The attempt whose result counts. */
+  attemptId: string | null
+  /** The last failure, which is kept while its retry is under way. */
+  failureKind: FailureKind | null
+  retriesSpent: number
+  throttleTries: number
+  retry: RetryRoute | null
+  avoidPools: string[]
+  reply: string | null
+  /** Its next attempt carries on the last one's conversation, if it lands on the same pool. */
+  resumes: boolean
+  /** Why its running attempt is being stopped, if the run itself is not. */
+  stopsFor: 'pause' | 'restart' | null
+  /** The required top-level booleans of its checked answer. */
+  flags: Record<string, boolean>
+  checksPassed: boolean | null
 }
 
-export function newStep(id: string, spec: StepSpec, dependsOn: string[] = []): StepState {
+export interface NodeProgress extends Standing, Go {
+  status: StepStatus
+  loopId: string | null
+  round: number
+  /** Rounds that a person has added to a loop. */
+  extraRounds: number
+  attemptCount: number
+  /** The pool of its last attempt. */
+  poolId: string | null
+  /** The providers that have done work on it. */
+  providers: string[]
+}
+
+export type NodeState = NodeShape & NodeProgress
+export type StepState = Extract<NodeState, { kind: 'step' }>
+export type GateState = Extract<NodeState, { kind: 'gate' }>
+export type LoopState = Extract<NodeState, { kind: 'loop' }>
+
+export interface RunFields {
+  kind: 'task' | 'workflow'
+  status: RunStatus
+  paused: boolean
+  /** Set from when a person stops the run until one reopens it. */
+  stopping: 'cancel' | 'give-up' | null
+  onUsageLimit: UsageLimitPolicy
+  concurrency: number
+  /** Null follows the number of steps. */
+  attemptBudget: number | null
+  additionBudget: number
+  minuteBudget: number | null
+  additions: number
+  /** The running time of its ended attempts. */
+  activeMs: number
+  /** Notes for every attempt that starts from now on. */
+  steers: string[]
+}
+
+export interface RunState extends RunFields {
+  /** In the order in which they were added. */
+  nodes: NodeState[]
+}
+
+export const noStanding: Standing = {
+  why: null,
+  result: null,
+  proof: null,
+  decidedBy: null,
+  decidedAt: null,
+  note: null,
+  readySince: null,
+  notBefore: null,
+  until: null,
+}
+
+export const freshGo: Go = {
+  attemptId: null,
+  failureKind: null,
+  retriesSpent: 0,
+  throttleTries: 0,
+  retry: null,
+  avoidPools: [],
+  reply: null,
+  resumes: false,
+  stopsFor: null,
+  flags: {},
+  checksPassed: null,
+}
+
+export function newNode({ id, kind, spec, dependsOn }: NodeShape, loopId: string | null): NodeState {
+  const shape = { id, kind, spec, dependsOn } as NodeShape
   return {
-    id,
-    dependsOn,
-    spec,
+    ...shape,
+    ...noStanding,
+    ...freshGo,
     status: 'pending',
-    why: null,
-    failureKind: null,
-    proof: null,
+    loopId,
     round: 1,
+    extraRounds: 0,
     attemptCount: 0,
-    attemptId: null,
-    retriesSpent: 0,
-    throttleTries: 0,
-    retry: null,
-    readySince: null,
-    notBefore: null,
-    until: null,
+    poolId: null,
+    providers: [],
   }
+}
+
+export function newRun(kind: RunFields['kind'], chosen: Partial<RunFields> = {}): RunFields {
+  return {
+    kind,
+    status: 'queued',
+    paused: false,
+    stopping: null,
+    onUsageLimit: chosen.onUsageLimit ?? 'move',
+    concurrency: chosen.concurrency ?? 4,
+    attemptBudget: chosen.attemptBudget ?? null,
+    additionBudget: chosen.additionBudget ?? 8,
+    minuteBudget: chosen.minuteBudget ?? null,
+    additions: 0,
+    activeMs: 0,
+    steers: [],
+  }
+}
+
+export function isStep(node: NodeState): node is StepState {
+  return node.kind === 'step'
+}
+
+export function isLost(node: NodeState): boolean {
+  return node.status === 'failed' && node.failureKind === 'lost'
+}
+
+export function maxRoundsOf(loop: LoopState): number {
+  return loop.spec.maxRounds + loop.extraRounds
 }

@@ -1,17 +1,18 @@
 import { z } from 'zod'
 import { storableText } from '../text/storable'
 import { utf8Length } from '../text/wording'
+import type { NodeDefinition } from './definition'
 import { limits } from './limits'
-import { effortSchema, laneSchema, laneWrites, type StepSpec } from './step'
+import { effortSchema, laneSchema, laneWrites, reasoningSchema, type StepSpec } from './step'
 
-export const TASK_STEP_ID = 'task'
+const TASK_STEP_ID = 'task'
 
 const LONGEST_TIMEOUT_SEC = 30 * 24 * 3600
 const LONGEST_CHECK_CHARACTERS = 10_000
 const MIB = 1024 * 1024
 
 /** Refused rather than mended, because a prompt or a command must arrive unchanged. */
-function exactText(what: string): z.ZodString {
+export function exactText(what: string): z.ZodString {
   return z
     .string({ error: `The ${what} must be text.` })
     .refine(
@@ -20,7 +21,7 @@ function exactText(what: string): z.ZodString {
     )
 }
 
-const promptSchema = exactText('prompt')
+export const promptSchema = exactText('prompt')
   .refine((text) => text.trim() !== '', 'The prompt is empty. Say what the agent should do.')
   .refine(
     (text) => utf8Length(text) <= limits.promptBytes,
@@ -29,13 +30,15 @@ const promptSchema = exactText('prompt')
 
 const checkTimeoutError = `A check's time-out is 1 to ${limits.checkTimeoutSec.max} seconds.`
 
+export const checkCommandSchema = exactText('check')
+  .max(
+    LONGEST_CHECK_CHARACTERS,
+    `A check is at most ${LONGEST_CHECK_CHARACTERS} characters. Put a longer one in a script.`,
+  )
+  .refine((cmd) => cmd.trim() !== '', 'A check is empty. Give a shell command, such as "npm test".')
+
 const checkSchema = z.strictObject({
-  cmd: exactText('check')
-    .max(
-      LONGEST_CHECK_CHARACTERS,
-      `A check is at most ${LONGEST_CHECK_CHARACTERS} characters. Put a longer one in a script.`,
-    )
-    .refine((cmd) => cmd.trim() !== '', 'A check is empty. Give a shell command, such as "npm test".'),
+  cmd: checkCommandSchema,
   timeoutSec: z
     .int(checkTimeoutError)
     .min(1, checkTimeoutError)
@@ -61,13 +64,23 @@ const attachmentsSchema = z
     'Two attachments have the same name. Rename one.',
   )
 
-const namesSchema = z.array(storableText.trim().toLowerCase().max(100)).max(100).default([])
+export const modelSchema = z
+  .string()
+  .trim()
+  .regex(/^\w[\w.:/@[\]-]{0,199}$/, 'A model is an exact id, as `paceline workflow capabilities` lists them.')
+export const reasoningLevelSchema = z.enum(
+  reasoningSchema.options,
+  `The reasoning level is one of: ${reasoningSchema.options.join(', ')}.`,
+)
+
+export const namesSchema = z.array(storableText.trim().toLowerCase().max(100)).max(100).default([])
 const namesFilterSchema = z.strictObject({ use: namesSchema, avoid: namesSchema }).prefault({})
 
 /** The part of a task that decides where it goes. */
 export const taskRoutingSchema = z.strictObject({
   lane: z.enum(laneSchema.options, 'The lane is analyze, build or chore.'),
   effort: z.enum(effortSchema.options, 'The effort is high, medium or low.').optional(),
+  model: modelSchema.optional(),
   route: z.strictObject({ pools: namesFilterSchema, providers: namesFilterSchema }).prefault({}),
 })
 
@@ -75,6 +88,10 @@ const timeoutError = 'The time-out is a number of seconds, from 1 up to 30 days.
 
 export const taskSchema = taskRoutingSchema.extend({
   prompt: promptSchema,
+  reasoning: reasoningLevelSchema.optional(),
+  /** The JSON Schema that its answer must match. */
+  answerSchema: z.record(z.string(), z.unknown(), 'The answer schema is a JSON Schema object.').optional(),
+  /** With none, a build or chore task gets its project's default checks. */
   checks: z
     .array(checkSchema)
     .max(limits.checksPerStep, `A task takes at most ${limits.checksPerStep} checks.`)
@@ -93,22 +110,41 @@ export function taskProblem({ lane, effort, route }: z.infer<typeof taskRoutingS
   return torn.length > 0 ? `"${torn[0]}" is both used and avoided. Choose one.` : null
 }
 
-export function taskSpec({ lane, effort, route, checks, retry, timeoutSec }: Task): StepSpec {
-  return {
+export function taskStep({
+  prompt,
+  lane,
+  effort,
+  model,
+  reasoning,
+  answerSchema,
+  route,
+  checks,
+  retry,
+  timeoutSec,
+}: Task): NodeDefinition {
+  const spec: StepSpec = {
     label: TASK_STEP_ID,
     phase: null,
     lane,
-    reasoning: null,
-    model: null,
-    answer: null,
+    reasoning: reasoning ?? null,
+    model: model ?? null,
+    answer: answerSchema ?? null,
     blindTo: [],
     timeBoxMinutes: null,
     effort: effort ?? (lane === 'chore' ? 'low' : 'medium'),
     route: { ...route, independentOf: [] },
-    deliverable: { type: laneWrites(lane) ? 'files' : 'report', paths: [] },
+    deliverable: { type: laneWrites(lane) ? 'files' : answerSchema ? 'none' : 'report', paths: [] },
     files: [],
     evidence: checks.map((check) => ({ type: 'command', ...check })),
     retry: retry ? 1 : 0,
     timeoutSec: timeoutSec ?? null,
+  }
+  return {
+    kind: 'step',
+    id: TASK_STEP_ID,
+    dependsOn: [],
+    spec,
+    prompt,
+    takesDefaultChecks: laneWrites(lane) && checks.length === 0,
   }
 }

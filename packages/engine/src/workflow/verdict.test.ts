@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest'
 import { changed, check, facts, failedWith, spec } from '../testing/examples'
 import { composeBrief } from './brief'
 import { missingDeliverable } from './deliverable'
-import { notDoneItems } from './not-done'
+import { notDoneItems } from './sections'
 import { healthEventOf, judge } from './verdict'
 
 const checked = spec({ evidence: [{ type: 'command', cmd: 'npm test', timeoutSec: 120 }] })

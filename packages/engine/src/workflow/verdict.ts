@@ -4,6 +4,7 @@ import { formatDuration } from '../text/duration'
 import { asSentence, counted, lastCharacters, oneLine } from '../text/wording'
 import { missingDeliverable } from './deliverable'
 import { type AgentFailureKind, type AttemptFacts, agentFailureKindSchema, type CheckResult } from './facts'
+import { questionIn } from './sections'
 import type { StepSpec } from './step'
 
 export const failureKindSchema = z.enum([
@@ -12,16 +13,23 @@ export const failureKindSchema = z.enum([
   'timeout',
   'not-produced',
   'failed-evidence',
+  'schema',
   'permission',
   'unavailable',
   'lost',
 ])
 export type FailureKind = z.infer<typeof failureKindSchema>
 
-export const proofSchema = z.enum(['proven by command', 'finished · unproven'])
+export const proofSchema = z.enum([
+  'proven by command',
+  'proven by schema',
+  'answer checked',
+  'accepted by choice',
+  'finished · unproven',
+])
 export type Proof = z.infer<typeof proofSchema>
 
-export const outcomeSchema = z.enum(['passed', 'cancelled', ...failureKindSchema.options])
+export const outcomeSchema = z.enum(['passed', 'cancelled', 'question', ...failureKindSchema.options])
 
 export interface Failure {
   outcome: FailureKind
@@ -32,7 +40,11 @@ export interface Failure {
   isFinal: boolean
 }
 
-export type Verdict = { outcome: 'passed'; why: string; proof: Proof } | { outcome: 'cancelled'; why: string } | Failure
+export type Verdict =
+  | { outcome: 'passed'; why: string; proof: Proof }
+  | { outcome: 'cancelled'; why: string }
+  | { outcome: 'question'; why: string }
+  | Failure
 
 const LOG_QUOTE_CHARACTERS = 300
 
@@ -117,10 +129,14 @@ function describeFailedCheck({ cmd, result, exitCode, durationMs }: CheckResult)
   return `${check} failed${exitCode === null ? '' : ` with exit code ${exitCode}`}.`
 }
 
-function judgeWork(spec: StepSpec, facts: AttemptFacts): Failure | null {
+function judgeWork(spec: StepSpec, facts: AttemptFacts, checksDecideLoop: boolean): Failure | null {
   const missing = missingDeliverable(spec, facts)
   if (missing) return failure('not-produced', `The agent finished without its deliverable. ${missing}`)
+  const problems = spec.answer ? (facts.answer?.problems ?? ['There is no answer.']) : []
+  if (problems.length > 0)
+    return failure('schema', asSentence(`The answer does not match its schema: ${oneLine(problems.join(' '), 1000)}`))
   const failed = facts.checks.find(({ result }) => result !== 'passed')
+  if (failed && checksDecideLoop && failed.result !== 'could-not-run') return null
   if (failed)
     return failure('failed-evidence', describeFailedCheck(failed), { isFinal: failed.result === 'could-not-run' })
   if (facts.checks.length < spec.evidence.length) {
@@ -130,32 +146,44 @@ function judgeWork(spec: StepSpec, facts: AttemptFacts): Failure | null {
 }
 
 function blameRefusedTools(failed: Failure, { refusedTools }: AttemptFacts, lane: StepSpec['lane']): Failure {
-  const couldBeTheCause = ['not-produced', 'failed-evidence', 'process'].includes(failed.outcome)
+  const couldBeTheCause = ['not-produced', 'failed-evidence', 'schema', 'process'].includes(failed.outcome)
   if (refusedTools.length === 0 || !couldBeTheCause) return failed
   const fix = `${lane === 'analyze' ? 'Send it in the build lane, or raise' : 'Raise'} the project's permissions: \`paceline project set --permissions standard\` or \`full\`.`
   return failure('permission', `${failed.why} The CLI had refused it: ${oneLine(refusedTools.join(', '), 300)}. ${fix}`)
 }
 
-function describePass({ changes, checks, ending, exitCode }: AttemptFacts): string {
+function proofOf({ checks, answer }: AttemptFacts): Proof {
+  if (checks.some(({ result }) => result !== 'passed')) return 'finished · unproven'
+  if (checks.some(({ type }) => type === 'command')) return 'proven by command'
+  if (checks.length > 0) return 'proven by schema'
+  return answer ? 'answer checked' : 'finished · unproven'
+}
+
+function describePass({ changes, checks, ending, exitCode, answer }: AttemptFacts): string {
   const changed = changes?.fileCount ? `changed ${counted(changes.fileCount, 'file')}` : null
   const work = [changed, changes?.committed && 'made a commit'].filter(Boolean).join(' and ') || 'answered'
-  const proof = checks.length > 0 ? `${counted(checks.length, 'check')} passed` : 'there was no check to run'
+  const failed = checks.find(({ result }) => result !== 'passed')
+  if (failed) return `The agent ${work}. ${describeFailedCheck(failed)} That is for its loop to act on.`
+  const flaky = checks.some((check) => check.flaky) ? ' (flaky: only on a second run)' : ''
+  const unchecked = answer ? 'its answer matches its schema' : 'there was no check to run'
+  const proof = checks.length > 0 ? `${counted(checks.length, 'check')} passed${flaky}` : unchecked
   const oddCode =
     ending === 'exited' && exitCode ? ` Its CLI exited with code ${exitCode} after a clean final event.` : ''
   return `The agent ${work}, and ${proof}.${oddCode}`
 }
 
-/** A step passes on facts: the agent ended cleanly, the deliverable was produced, and the evidence passed. */
-export function judge(spec: StepSpec, facts: AttemptFacts): Verdict {
+/**
+ * A step passes on facts: the agent ended cleanly, the deliverable was produced, the answer matches and the evidence passed.
+ * Checks that decide a loop do not fail their step.
+ */
+export function judge(spec: StepSpec, facts: AttemptFacts, { checksDecideLoop = false } = {}): Verdict {
   const ended = judgeEnding(facts)
   if (ended) return ended
-  const failed = judgeAgent(facts) ?? judgeWork(spec, facts)
+  const question = facts.outcome.type === 'ok' && questionIn(facts.response)
+  if (question) return { outcome: 'question', why: `The agent asks: ${oneLine(question, 2000)}` }
+  const failed = judgeAgent(facts) ?? judgeWork(spec, facts, checksDecideLoop)
   if (failed) return blameRefusedTools(failed, facts, spec.lane)
-  return {
-    outcome: 'passed',
-    why: describePass(facts),
-    proof: facts.checks.length > 0 ? 'proven by command' : 'finished · unproven',
-  }
+  return { outcome: 'passed', why: describePass(facts), proof: proofOf(facts) }
 }
 
 /** What an attempt says about its pool. A fault of the machine or of the task says nothing. */

@@ -14,8 +14,8 @@ import { Time } from '../ui/time'
 
 export function StepHeader({ run, step, onDelete }: { run: Run; step: Step; onDelete(): Promise<unknown> }): ReactNode {
   const { shortId, goal, status, project, createdAt } = run
-  const cancel = useMutation(api.runs.cancel.mutationOptions())
-  const rerun = useMutation(api.runs.rerun.mutationOptions())
+  const cancel = useMutation(api.controls.cancel.mutationOptions())
+  const rerun = useMutation(api.controls.rerun.mutationOptions())
   const canRerun = (step.status === 'failed' || step.status === 'cancelled') && status !== 'cancelling'
   const about = (
     <p className="flex flex-wrap items-baseline gap-x-3">

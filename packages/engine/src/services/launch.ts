@@ -1,0 +1,128 @@
+import { customAlphabet } from 'nanoid'
+import { z } from 'zod'
+import { advanceRun } from '../store/advance-run'
+import type { Queries, Tx } from '../store/database'
+import type { Engine } from '../store/engine'
+import type { Prisma } from '../store/generated/client'
+import { lock } from '../store/locks'
+import { oneLine } from '../text/wording'
+import { type NodeDefinition, withDefaultChecks } from '../workflow/definition'
+import { newRun, type RunFields, runStatusSchema, usageLimitPolicySchema } from '../workflow/state'
+import { folderSchema, referenceSchema } from './fields'
+import { addCheckout, findProject } from './projects'
+import { type Caller, isRefused, type Refused, refuse } from './refusal'
+import { listWorkers, rescanWorkers, signInAdvice } from './workers'
+
+const GOAL_CHARACTERS = 160
+
+/** No 0, o, 1, l or i, which people misread. */
+const newShortId = customAlphabet('23456789abcdefghjkmnpqrstuvwxyz', 6)
+
+/** What a task and a workflow are both started with. */
+export const launchSchema = z.strictObject({
+  project: referenceSchema.optional(),
+  /** A folder on the caller's worker, which becomes a project if it is not one. */
+  cwd: folderSchema.optional(),
+  onUsageLimit: usageLimitPolicySchema.optional(),
+  /** A second start with the same key gives the first run. */
+  idempotencyKey: referenceSchema.optional(),
+})
+
+export const startedRunSchema = z.object({ runId: z.string(), shortId: z.string(), status: runStatusSchema })
+export type StartedRun = z.infer<typeof startedRunSchema>
+
+interface Whereabouts {
+  projectId: string
+  workerId?: string
+  workspace?: string
+}
+
+export async function locate(
+  engine: Engine,
+  caller: Caller,
+  { project, cwd }: z.infer<typeof launchSchema>,
+): Promise<Whereabouts | Refused> {
+  if (project && cwd) return refuse('bad-input', 'Give either a project or a folder, not both.')
+  if (project) {
+    const found = await findProject(engine.db, project)
+    return isRefused(found) ? refuse('bad-input', found.message) : { projectId: found.id }
+  }
+  if (!cwd)
+    return refuse(
+      'bad-input',
+      'Say where to run: give `project`, the name of a project, or `cwd`, a folder on your worker.',
+    )
+  // A known folder needs no word from its worker, so work can be queued while that is away.
+  const checkout =
+    (await engine.db.checkout.findFirst({ where: { path: cwd, worker: { ownerId: caller.userId } } })) ??
+    (await addCheckout(engine, caller, cwd))
+  return isRefused(checkout)
+    ? checkout
+    : { projectId: checkout.projectId, workerId: checkout.workerId, workspace: checkout.path }
+}
+
+/** Looks again before it refuses, since the person may have signed in a moment ago. */
+export async function missingSignIn(engine: Engine, caller: Caller): Promise<Refused | null> {
+  if (!signInAdvice(await listWorkers(engine))) return null
+  const workers = await rescanWorkers(engine, caller)
+  if (isRefused(workers)) return workers
+  const advice = signInAdvice(workers)
+  return advice ? refuse('conflict', advice) : null
+}
+
+export async function runWithKey(
+  db: Queries,
+  ownerId: string,
+  idempotencyKey: string | undefined,
+): Promise<StartedRun | null> {
+  const select = { id: true, shortId: true, status: true } as const
+  const run =
+    idempotencyKey &&
+    (await db.run.findUnique({ where: { ownerId_idempotencyKey: { ownerId, idempotencyKey } }, select }))
+  return run ? { runId: run.id, shortId: run.shortId, status: run.status } : null
+}
+
+/** Holds the key until the transaction ends, and gives the run that already has it. */
+export async function claimKey(
+  tx: Tx,
+  ownerId: string,
+  idempotencyKey: string | undefined,
+): Promise<StartedRun | null> {
+  if (idempotencyKey) await lock(tx, `launch:${idempotencyKey}`)
+  return runWithKey(tx.db, ownerId, idempotencyKey)
+}
+
+export interface Launch extends Whereabouts {
+  ownerId: string
+  kind: RunFields['kind']
+  /** Its first line names the run. */
+  text: string
+  nodes: NodeDefinition[]
+  chosen: Partial<RunFields>
+  /** The caller follows the run, and would rather hear of a usage limit than have it moved. */
+  callerWaits: boolean
+  more: Pick<Prisma.RunUncheckedCreateInput, 'idempotencyKey' | 'fullGoal' | 'defaults' | 'attachments'>
+}
+
+export async function launch(
+  tx: Tx,
+  { kind, text, nodes, chosen, callerWaits, more, ...place }: Launch,
+): Promise<StartedRun> {
+  const { db, now } = tx
+  const project = await db.project.findUniqueOrThrow({ where: { id: place.projectId } })
+  const onUsageLimit =
+    chosen.onUsageLimit ?? usageLimitPolicySchema.parse(project.onUsageLimit ?? (callerWaits ? 'ask' : 'move'))
+  const fields = newRun(kind, { ...chosen, onUsageLimit })
+  let shortId = newShortId()
+  while (await db.run.count({ where: { shortId } })) shortId = newShortId()
+  const [firstLine = ''] = text.trimStart().split('\n', 1)
+  const goal = oneLine(firstLine, GOAL_CHARACTERS)
+  const { id } = await db.run.create({
+    data: { ...place, ...fields, ...more, shortId, goal, createdAt: now },
+    select: { id: true },
+  })
+
+  const run = { id, shortId, ownerId: place.ownerId, eventCount: 0, state: { ...fields, nodes: [] } }
+  await advanceRun(tx, run, { type: 'launch-run', nodes: withDefaultChecks(nodes, project.defaultChecks) })
+  return { runId: id, shortId, status: run.state.status }
+}

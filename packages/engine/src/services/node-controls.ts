@@ -1,0 +1,139 @@
+import { z } from 'zod'
+import type { Engine } from '../store/engine'
+import type { RunInput } from '../workflow/advance'
+import { limits } from '../workflow/limits'
+import type { NodeState } from '../workflow/state'
+import { tellingStep } from '../workflow/summary'
+import { namesSchema, promptSchema } from '../workflow/task'
+import { changeRun, findNode } from './change-run'
+import { noteSchema, referenceSchema } from './fields'
+import { runReferenceSchema } from './find-run'
+import type { StartedRun } from './launch'
+import { routeProblem } from './preview'
+import { type Caller, isRefused, type Refused, refuse } from './refusal'
+
+type Changed = Promise<StartedRun | Refused>
+
+const roundsError = `A loop takes 1 to ${limits.loopRounds} more rounds at a time.`
+
+export const stepReferenceSchema = runReferenceSchema.extend({ step: referenceSchema })
+export const restartStepSchema = stepReferenceSchema.extend({ avoid: namesSchema })
+export const rerunStepSchema = restartStepSchema.extend({
+  /** For a step that stopped at a usage limit: carry on with that pool once it resets. */
+  waitForReset: z.boolean().default(false),
+})
+export const acceptStepSchema = stepReferenceSchema.extend({ reason: noteSchema('reason') })
+export const replySchema = runReferenceSchema.extend({
+  /** Needed only if the run has several steps, and not exactly one of them waits for a person. */
+  step: referenceSchema.optional(),
+  text: promptSchema,
+})
+export const continueNodeSchema = runReferenceSchema.extend({
+  node: referenceSchema,
+  note: noteSchema('note').optional(),
+  /** For a loop. With none, its dependents are released with its condition unmet. */
+  rounds: z.int(roundsError).min(1, roundsError).max(limits.loopRounds, roundsError).optional(),
+})
+export const rejectGateSchema = runReferenceSchema.extend({ node: referenceSchema, reason: noteSchema('reason') })
+
+function changeNode(
+  engine: Engine,
+  caller: Caller,
+  target: { run: string; id: string; kinds: NodeState['kind'][]; avoid?: string[] },
+  inputFor: (node: NodeState, by: string) => RunInput,
+): Changed {
+  return changeRun(engine, caller, target.run, async ({ tx, run, by, apply }) => {
+    const node = findNode(run.state, target.kinds, target.id)
+    if (isRefused(node)) return node
+    const slip =
+      target.avoid &&
+      (await routeProblem(tx.db, { pools: { use: [], avoid: target.avoid }, providers: { use: [], avoid: [] } }))
+    return slip ? refuse('bad-input', slip) : apply(inputFor(node, by))
+  })
+}
+
+export function rerunStep(
+  engine: Engine,
+  caller: Caller,
+  { run, step, avoid, waitForReset }: z.infer<typeof rerunStepSchema>,
+): Changed {
+  return changeNode(engine, caller, { run, id: step, kinds: ['step'], avoid }, ({ id }, by) => ({
+    type: 'rerun-step',
+    stepId: id,
+    by,
+    avoidPools: avoid,
+    waitForReset,
+  }))
+}
+
+export function restartStep(
+  engine: Engine,
+  caller: Caller,
+  { run, step, avoid }: z.infer<typeof restartStepSchema>,
+): Changed {
+  return changeNode(engine, caller, { run, id: step, kinds: ['step'], avoid }, ({ id }, by) => ({
+    type: 'restart-step',
+    stepId: id,
+    by,
+    avoidPools: avoid,
+  }))
+}
+
+export function acceptStep(
+  engine: Engine,
+  caller: Caller,
+  { run, step, reason }: z.infer<typeof acceptStepSchema>,
+): Changed {
+  return changeNode(engine, caller, { run, id: step, kinds: ['step'] }, ({ id }, by) => ({
+    type: 'accept-step',
+    stepId: id,
+    by,
+    reason,
+  }))
+}
+
+export function continueNode(
+  engine: Engine,
+  caller: Caller,
+  { run, node, note, rounds }: z.infer<typeof continueNodeSchema>,
+): Changed {
+  return changeNode(engine, caller, { run, id: node, kinds: ['gate', 'loop'] }, ({ id, kind }, by) =>
+    kind === 'gate' && !rounds
+      ? { type: 'decide-gate', nodeId: id, by, choice: 'continue', note: note ?? null }
+      : { type: 'continue-loop', nodeId: id, by, rounds: rounds ?? 0, note: note ?? null },
+  )
+}
+
+export function rejectGate(
+  engine: Engine,
+  caller: Caller,
+  { run, node, reason }: z.infer<typeof rejectGateSchema>,
+): Changed {
+  return changeNode(engine, caller, { run, id: node, kinds: ['gate'] }, ({ id }, by) => ({
+    type: 'decide-gate',
+    nodeId: id,
+    by,
+    choice: 'reject',
+    note: reason,
+  }))
+}
+
+export function reply(
+  engine: Engine,
+  caller: Caller,
+  { run: reference, step, text }: z.infer<typeof replySchema>,
+): Changed {
+  return changeRun(engine, caller, reference, async ({ run: { state }, by, apply }) => {
+    const steps = state.nodes.filter(({ kind }) => kind === 'step')
+    const needy = steps.filter(({ status, result }) => status === 'failed' || result === 'question')
+    const meant = step
+      ? findNode(state, ['step'], step)
+      : steps.length === 1
+        ? steps[0]
+        : needy.length === 1
+          ? needy[0]
+          : undefined
+    if (!meant) return refuse('bad-input', `Say which step to reply to, such as \`--step ${tellingStep(state).id}\`.`)
+    return isRefused(meant) ? meant : apply({ type: 'reply-to-step', stepId: meant.id, by, text })
+  })
+}

@@ -1,0 +1,149 @@
+import { z } from 'zod'
+import { type Candidate, candidateSchema } from '../routing/candidate'
+import type { Settings } from '../settings'
+import type { Queries } from '../store/database'
+import type { Engine } from '../store/engine'
+import { stateOf } from '../store/run-state'
+import { budgetOf } from '../workflow/budget'
+import { Graph } from '../workflow/graph'
+import { fragmentIn } from '../workflow/proposal'
+import { type RunState, runStatusSchema, type StepState, usageLimitPolicySchema } from '../workflow/state'
+import { stepSpecSchema } from '../workflow/step'
+import { explainRun, waitingFor, waitingForSchema } from '../workflow/summary'
+import { attemptView, attemptViewQuery, attemptViewSchema } from './attempt-view'
+import { decisionViewSchema, listDecisions } from './decisions'
+import { iso, timeSchema } from './fields'
+import { noSuchRun, whereRunIs } from './find-run'
+import { type PoolNames, stepOutline, stepOutlineSchema } from './node-view'
+import type { Refused } from './refusal'
+
+const spendSchema = z.object({ used: z.number(), limit: z.number() })
+
+export const runHeaderSchema = z.object({
+  runId: z.string(),
+  shortId: z.string(),
+  kind: z.enum(['task', 'workflow']),
+  /** One line. A workflow's `fullGoal` is all of it. */
+  goal: z.string(),
+  fullGoal: z.string().nullable(),
+  status: runStatusSchema,
+  waitingFor: waitingForSchema.nullable(),
+  why: z.string(),
+  /** It is paused, or has cancelled steps that a resume would take up. */
+  canResume: z.boolean(),
+  project: z.string(),
+  workspace: z.string().nullable(),
+  onUsageLimit: usageLimitPolicySchema,
+  concurrency: z.number(),
+  budget: z.object({
+    attempts: spendSchema,
+    additions: spendSchema,
+    minutes: spendSchema.extend({ limit: z.number().nullable() }),
+  }),
+  steers: z.array(z.string()),
+  createdAt: timeSchema,
+  endedAt: timeSchema.nullable(),
+  /** The cursor from which its events follow on from this view. */
+  eventCount: z.number(),
+  attachments: z.array(z.object({ name: z.string(), size: z.number() })),
+  decisions: z.array(decisionViewSchema),
+})
+
+export const stepViewSchema = stepOutlineSchema.extend({
+  ...stepSpecSchema.omit({ answer: true }).shape,
+  answerSchema: stepSpecSchema.shape.answer,
+  /** Its checked answer holds steps that could be added to the run. */
+  proposesSteps: z.boolean(),
+  /** Why each pool cannot take it, while it waits for one or if it is unavailable. */
+  candidates: z.array(candidateSchema),
+  /** Oldest first. */
+  attempts: z.array(attemptViewSchema),
+})
+export type StepView = z.infer<typeof stepViewSchema>
+
+export interface Snapshot {
+  db: Queries
+  settings: Settings
+  header: z.infer<typeof runHeaderSchema>
+  state: RunState
+  graph: Graph
+  pools: PoolNames
+}
+
+/** Reads a run at one instant, so that it never shows as ended beside an attempt that has not. */
+export function inSnapshot<View>(
+  { db: database, settings }: Engine,
+  run: string,
+  view: (snapshot: Snapshot) => Promise<View>,
+): Promise<View | Refused> {
+  return database.$transaction(
+    async (db) => {
+      const row = await db.run.findFirst({
+        where: whereRunIs(run),
+        omit: { defaults: true },
+        include: { project: { select: { name: true } }, attachments: { select: { name: true, size: true } } },
+      })
+      if (!row) return noSuchRun(run)
+      const { id: runId, shortId, goal, fullGoal, workspace, eventCount, attachments } = row
+      const state = await stateOf(db, row)
+      const { kind, status, onUsageLimit, concurrency, steers } = state
+      const header = {
+        ...{
+          runId,
+          shortId,
+          kind,
+          goal,
+          fullGoal,
+          status,
+          workspace,
+          onUsageLimit,
+          concurrency,
+          steers,
+          eventCount,
+          attachments,
+        },
+        waitingFor: waitingFor(state),
+        why: explainRun(state),
+        canResume: status !== 'cancelling' && (state.paused || state.nodes.some((node) => node.status === 'cancelled')),
+        project: row.project.name,
+        budget: budgetOf(state),
+        createdAt: row.createdAt.toISOString(),
+        endedAt: iso(row.endedAt),
+        decisions: await listDecisions({ db }, { runId }),
+      }
+      const pools = await db.pool.findMany({ select: { id: true, name: true, billing: true } })
+      return view({ db, settings, header, state, graph: new Graph(state.nodes), pools })
+    },
+    { isolationLevel: 'RepeatableRead', maxWait: 30_000, timeout: 30_000 },
+  )
+}
+
+/** These steps in full, with their attempts. */
+export async function stepViews(
+  { db, settings, header, graph, pools }: Snapshot,
+  steps: StepState[],
+): Promise<StepView[]> {
+  const rows = await db.node.findMany({
+    where: { runId: header.runId, id: { in: steps.map(({ id }) => id) } },
+    select: { id: true, candidates: true, attempts: attemptViewQuery },
+  })
+  const byId = new Map(rows.map((row) => [row.id, row]))
+  return steps.map((step) => {
+    const row = byId.get(step.id)
+    const attempts = row?.attempts.map((attempt) => attemptView(attempt, settings)) ?? []
+    const outline = stepOutline(graph, step, pools)
+    const { answer: answerSchema, ...spec } = step.spec
+    const isUnplaced =
+      (step.status === 'waiting' && step.readySince !== null && step.notBefore === null) ||
+      outline.failureKind === 'unavailable'
+    return {
+      ...spec,
+      ...outline,
+      answerSchema,
+      until: outline.until ?? (step.status === 'failed' ? (attempts.at(-1)?.resetsAt ?? null) : null),
+      proposesSteps: step.status === 'passed' && fragmentIn(attempts.at(-1)?.answer) !== null,
+      candidates: isUnplaced ? ((row?.candidates ?? []) as Candidate[]) : [],
+      attempts,
+    }
+  })
+}
