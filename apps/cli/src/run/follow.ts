@@ -18,6 +18,8 @@ const FOLLOW_UPS: Record<Exclude<FollowUp, 'none'>, string> = {
   'retry-same-pool': 'Retrying, with that failure in its brief.',
   'retry-other-pool': 'Retrying, on another pool if one can take it.',
   'back-off': 'Backing off before the next try.',
+  'wait-for-reset': 'It carries on when that pool resets.',
+  move: 'Moving to another pool with a handover, or waiting for the reset if none can take it.',
 }
 
 type Attempt = Run['steps'][number]['attempts'][number]

@@ -51,7 +51,7 @@ export async function runTask(
   text: string | undefined,
   flags: TaskFlags & JsonFlag & { heartbeat?: number },
 ): Promise<void> {
-  const task = { ...(await readTask(text, flags)), idempotencyKey: randomUUID() }
+  const task = { ...(await readTask(text, flags)), idempotencyKey: randomUUID(), callerWaits: true }
   const api = new PatientApi(await findOrStartServer())
   noteIfDemo(api.server)
 
