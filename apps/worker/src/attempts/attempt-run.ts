@@ -23,6 +23,7 @@ import { type Supervision, Supervisor } from '../processes/supervisor'
 import type { Provider } from '../providers/provider'
 import { followAgent } from './agent-phase'
 import type { AttemptEnd, AttemptFolder, AttemptRequest } from './attempt-folder'
+import { ownUsage } from './own-usage'
 
 /** What an attempt needs of the worker around it. */
 export interface RunContext extends Supervision {
@@ -122,6 +123,10 @@ export class AttemptRun {
     })
     this.listener.onOutput()
     if (facts.sessionId) facts.resumeCommand = provider.resumeCommand?.(facts.sessionId) ?? null
+    if (request.resumeSessionId) {
+      const earlierFacts = this.earlierFolders().flatMap(({ end }) => end.read()?.facts ?? [])
+      facts.usage = ownUsage(facts, earlierFacts, provider.cumulativeUsage ?? [])
+    }
     try {
       await this.gatherEvidence(facts, wholeResponse)
     } catch (error) {

@@ -1,7 +1,9 @@
+import { randomUUID } from 'node:crypto'
+import { existsSync, utimesSync } from 'node:fs'
 import { limits, missingDeliverable } from '@paceline/engine/rules'
 import { expect, test } from 'vitest'
 import { fileSize } from '../output/tail'
-import { check, startRig } from '../testing/rig'
+import { check, onEcho, startRig } from '../testing/rig'
 import { alive } from '../testing/sandbox'
 import { finish, waitFor } from '../testing/shell-provider'
 
@@ -90,4 +92,87 @@ test('a check that cannot be started says so', async () => {
   const rig = await startRig()
   const { checks } = await rig.run(edit, { step: { evidence: [check('echo \0')] } })
   expect(checks).toMatchObject([{ result: 'could-not-run', exitCode: null }])
+})
+
+const report = { lane: 'analyze' as const, deliverable: { type: 'report' as const, paths: [] } }
+const byDefault = (cmd: string) => ({ ...check(cmd), isProjectDefault: true })
+
+test("a run's checks share a folder, which goes after a month unused", async () => {
+  const rig = await startRig()
+  const step = { ...report, evidence: [check('cd "$PACELINE_RUN_DIR"; pwd > ~/dir; printf x >> tally; cat tally')] }
+  const tally = async (task = {}) => (await rig.run(finish(), { step, ...task })).checks[0]?.outputTail
+  expect([await tally(), await tally({ stepId: 'next' })]).toEqual(['x', 'xx'])
+  const old = rig.note('dir').trim()
+  expect(await tally({ runId: randomUUID() })).toBe('x')
+  utimesSync(old, 0, 0)
+  await rig.stop()
+  await rig.start()
+  expect([existsSync(old), existsSync(rig.note('dir').trim())]).toEqual([false, true])
+})
+
+test('only a default check is run once more, and a pass is then flaky', async () => {
+  const rig = await startRig()
+  const failsOnce = 'test -e ~/once || { echo > ~/once; exit 1; }'
+  const evidence = [byDefault('true'), byDefault(failsOnce), byDefault('echo ran >> ~/default; exit 2')]
+  const { checks } = await rig.run(finish(), { step: { ...report, evidence } })
+  expect(checks.map(({ result, flaky }) => [result, flaky])).toEqual([
+    ['passed', undefined],
+    ['passed', true],
+    ['failed', undefined],
+  ])
+  await rig.run(finish(), { step: { ...report, evidence: [check('echo ran >> ~/own; exit 2')] } })
+  expect([rig.note('default'), rig.note('own')]).toEqual(['ran\nran\n', 'ran\n'])
+})
+
+test('default checks take turns in a checkout, across a restart, and a waiting one can be cancelled', async () => {
+  const rig = await startRig()
+  const reachChecks = async (cmd: string) => {
+    const attemptId = await rig.send(finish(), { step: { ...report, evidence: [byDefault(cmd)] } })
+    await expect.poll(() => rig.server.progress(attemptId).at(-1)?.phase).toBe('checks')
+    return attemptId
+  }
+  await reachChecks(`echo $$ > ~/first; ${waitFor('go')}; echo first >> ~/order`)
+  await rig.pidIn('first')
+  const cancelled = await reachChecks('echo cancelled >> ~/order')
+  const last = await reachChecks('echo last >> ~/order')
+  await rig.server.send({ type: 'cancel-attempt', attemptId: cancelled })
+  expect(await rig.server.facts(cancelled)).toMatchObject({ ending: 'cancelled', checks: [] })
+  await rig.stop()
+  await rig.start()
+  await rig.run(finish(), { step: { ...report, evidence: [check('echo own >> ~/order')] } })
+  rig.touch('go')
+  expect((await rig.server.facts(last)).checks).toMatchObject([{ result: 'passed' }])
+  expect(rig.note('order')).toBe('own\nfirst\nlast\n')
+})
+
+test('an answer is read past the clipped response, and its problems hold no check back', async () => {
+  const rig = await startRig()
+  rig.write('done.json', '{"required": ["done"]}')
+  const schema = {
+    type: 'schema' as const,
+    file: '$output',
+    schema: 'done.json',
+    format: 'json' as const,
+    timeoutSec: 60,
+  }
+  const step = { ...report, answer: { required: ['approved'] }, evidence: [schema] }
+  const script = [`echo:say ${'word '.repeat(60_000)}`, 'echo:answer { "done": true }']
+  const facts = await rig.run(script, { ...onEcho, step })
+  expect(facts.response).not.toContain('done')
+  expect(facts.answer).toEqual({ json: '{"done":true}', problems: [expect.stringContaining('approved')] })
+  expect(facts.checks).toMatchObject([
+    { type: 'schema', cmd: '$output matches the schema done.json', result: 'passed' },
+  ])
+  expect((await rig.run('echo:fail provider', { ...onEcho, step })).answer).toBeNull()
+})
+
+test('a concern lasts over the attempts of a step, until the change is put back', async () => {
+  const rig = await startRig()
+  rig.write('a.test.js', "test('one')\n")
+  const first = await rig.send(['rm a.test.js', finish()])
+  const { concerns } = await rig.server.facts(first)
+  expect(concerns).toEqual(['It deleted 1 test file: a.test.js.'])
+  const earlierAttemptIds = [first]
+  expect((await rig.run(edit, { earlierAttemptIds })).concerns).toEqual(concerns)
+  expect((await rig.run([`echo "test('one')" > a.test.js`, finish()], { earlierAttemptIds })).concerns).toEqual([])
 })

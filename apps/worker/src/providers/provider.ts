@@ -98,6 +98,8 @@ export interface Provider {
   launch(context: ProviderContext, request: LaunchRequest): Launch
   /** What a person runs in the workspace to take a conversation over. */
   resumeCommand?(sessionId: string): string[]
+  /** The counters that a resumed CLI reports for its whole conversation. */
+  cumulativeUsage?: (keyof Usage)[]
   createParser(): StreamParser
   meter: Meter | null
 }

@@ -36,6 +36,7 @@ export const claudeCode: Provider = {
     },
   }),
   resumeCommand: (sessionId) => [cli.program, '--resume', sessionId],
+  cumulativeUsage: ['costUsd'],
   createParser: () => new ClaudeParser(),
   meter,
 }

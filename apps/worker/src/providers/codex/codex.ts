@@ -48,6 +48,7 @@ export const codex: Provider = {
     },
   }),
   resumeCommand: (sessionId) => [cli.program, 'resume', sessionId],
+  cumulativeUsage: ['inputTokens', 'cacheReadTokens', 'cacheWriteTokens', 'outputTokens', 'reasoningTokens'],
   createParser: () => new CodexParser(),
   meter,
 }

@@ -5,9 +5,25 @@
 const MAX_DEPTH = 12
 
 const PLAN = [
-  { id: 'make-change', lane: 'build', prompt: 'Make the change that the goal asks for.' },
+  {
+    id: 'make-change',
+    lane: 'build',
+    prompt: 'Make the change that the goal asks for.',
+    evidence: [{ type: 'command', cmd: 'test -s simulated-change.md' }],
+  },
   { id: 'review-change', dependsOn: ['make-change'], prompt: 'Review the change, and report what you find.' },
 ]
+
+/** @param {Schema | undefined} item @param {string} name */
+const holdsSteps = (item, name) =>
+  item?.properties ? 'prompt' in item.properties : name === 'steps' && (item?.type ?? 'object') === 'object'
+
+/** @param {Schema | undefined} item */
+function planFor(item) {
+  /** @param {[string, unknown]} field */
+  const isAllowed = ([key]) => item?.additionalProperties !== false || key in (item.properties ?? {})
+  return PLAN.map((step) => Object.fromEntries(Object.entries(step).filter(isAllowed)))
+}
 
 /** @param {string} brief @returns {Schema | null} */
 export function answerSchemaIn(brief) {
@@ -49,13 +65,14 @@ export function simulatedAnswer(root) {
       case 'string':
         return `Simulated ${name}`.padEnd(schema.minLength ?? 0, '.').slice(0, schema.maxLength)
       case 'array': {
-        if (name === 'steps' && schema.items?.type !== 'string') return PLAN
+        if ((name === 'steps' || depth === 0) && holdsSteps(schema.items, name)) return planFor(schema.items)
         const length = Math.min(schema.minItems || 1, schema.maxItems ?? Infinity)
         return Array.from({ length }, (_, index) => sample(schema.items ?? {}, `${name} ${index + 1}`, depth + 1))
       }
       case 'object': {
-        const keys = new Set([...Object.keys(schema.properties ?? {}), ...(schema.required ?? [])])
-        return Object.fromEntries([...keys].map((key) => [key, sample(schema.properties?.[key] ?? {}, key, depth + 1)]))
+        /** @type {string[]} */
+        const keys = schema.required ?? Object.keys(schema.properties ?? {})
+        return Object.fromEntries(keys.map((key) => [key, sample(schema.properties?.[key] ?? {}, key, depth + 1)]))
       }
       default:
         return null

@@ -1,16 +1,17 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import path from 'node:path'
-import type { Lane } from '@paceline/engine/rules'
+import { readProgram } from '@paceline/engine/rules'
 import { execa } from 'execa'
 import { expect, test } from 'vitest'
-import type { ProviderContext } from '../provider'
+import { checkAnswer } from '../../evidence/answer'
+import type { LaunchRequest, ProviderContext } from '../provider'
 import { readStream } from '../testing/read-stream'
 import { contextWith, launchRequest, loginOf } from '../testing/scratch'
 import { echo } from './echo'
 import { meter, simulateWindows } from './meter'
 
-async function runEcho(context: ProviderContext, prompt: string[], pool = 'north', lane: Lane = 'build') {
-  const { argv, env } = echo.launch(context, launchRequest({ login: loginOf(`echo:${pool}`, 'simulated'), lane }))
+async function runEcho(context: ProviderContext, prompt: string[], pool = 'north', more: Partial<LaunchRequest> = {}) {
+  const { argv, env } = echo.launch(context, launchRequest({ login: loginOf(`echo:${pool}`, 'simulated'), ...more }))
   const options = { env, extendEnv: false, cwd: context.stateDir, input: prompt.join('\r\n'), reject: false }
   const { stdout, stderr, exitCode } = await execa(argv[0], argv.slice(1), options)
   return { exitCode, ...readStream(echo, stdout, { exitCode, stderrTail: stderr }) }
@@ -21,7 +22,7 @@ test.each([
   ['build', true],
 ] as const)('with no directive in the %s lane, says that it is simulated and writes: %s', async (lane, writes) => {
   const context = contextWith({})
-  expect(await runEcho(context, ['Fix the bug.'], 'north', lane)).toMatchObject({
+  expect(await runEcho(context, ['Fix the bug.'], 'north', { lane })).toMatchObject({
     outcome: { type: 'ok' },
     response: expect.stringContaining('simulated'),
   })
@@ -53,6 +54,48 @@ test('applies a directive only on the named pool or try', async () => {
   })
   expect((await runEcho(context, script)).outcome).toMatchObject({ kind: 'throttle', retryAfterMs: 2000 })
   expect((await runEcho(context, script)).outcome).toEqual({ type: 'ok' })
+})
+
+test('counts tries by step, whatever the brief, and takes the round from the brief', async () => {
+  const context = contextWith({})
+  const script = ['echo:try 2 say Second', 'echo:round 3 answer {"ok": true}', '> echo:say Quoted']
+  await runEcho(context, ['Another brief.'], 'north', { lane: 'analyze' })
+  expect((await runEcho(context, ['- Round: 2 of 3', ...script], 'north', { stepId: 'other' })).response).toMatch(
+    /simulated.*model\.$/,
+  )
+  expect((await runEcho(context, ['- Round: 3 of 3', ...script])).response).toBe('Second\n\n```json\n{"ok": true}\n```')
+})
+
+test('keeps its session when it is resumed, and says so', async () => {
+  const context = contextWith({})
+  const { sessionId } = await runEcho(context, ['echo:say One'])
+  const resumed = await runEcho(context, ['echo:say Two'], 'north', { resumeSessionId: sessionId, model: 'small' })
+  expect(resumed).toMatchObject({ sessionId, model: 'small' })
+  expect(resumed.events[0]).toEqual({ type: 'notice', text: `Resumed conversation ${sessionId}` })
+})
+
+test('with no directive, writes the files that its step declares', async () => {
+  const context = contextWith({})
+  await runEcho(context, ['Write a draft.'], 'north', { files: ['notes/draft.md'] })
+  expect(readdirSync(path.join(context.stateDir, 'notes'))).toEqual(['draft.md'])
+})
+
+test('with no directive, answers every example in the form that it asks for', async () => {
+  const examples = path.join(import.meta.dirname, '../../../../../examples')
+  const schemas = readdirSync(examples)
+    .filter((name) => name.endsWith('.yaml'))
+    .flatMap((name) => readProgram(readFileSync(path.join(examples, name), 'utf8')).nodes)
+    .flatMap(({ spec }) => spec.answer ?? [])
+  const plans = []
+  for (const schema of schemas) {
+    const brief = ['## Answer', 'Match this:', '```json', JSON.stringify(schema), '```']
+    const { response } = await runEcho(contextWith({}), brief, 'north', { lane: 'analyze' })
+    const { json, problems } = checkAnswer(schema, response)
+    expect(problems).toEqual([])
+    const { steps } = JSON.parse(json)
+    if (steps) plans.push(readProgram({ steps }))
+  }
+  expect(plans).toMatchObject([{ ok: true }])
 })
 
 test.each([
