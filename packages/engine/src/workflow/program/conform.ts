@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { listed, type Path, quoted, type Report } from './issues'
 import { isRecord } from './measure'
 import { nearest } from './nearest'
-import type { Source } from './source'
+import { NO_COMMENTS, type Source } from './source'
 import { olderFormatMessage } from './version-2'
 
 /** The sound parts of what was written. `undefined` was left out; `null` is wrong, and has been reported. */
@@ -42,10 +42,12 @@ function conformPart(format: z.core.$ZodType, value: unknown, path: Path, readin
   }
   if (format instanceof z.ZodArray) {
     if (!Array.isArray(value)) return refuse('must be a list. Put it in square brackets, even if it has one entry.')
-    const { minimum = 0, maximum = Infinity } = format._zod.bag as { minimum?: number; maximum?: number }
-    if (value.length < minimum) return refuse('is empty. Give it at least one entry.')
-    if (value.length > maximum)
-      refuse(`has ${value.length} entries, and the limit is ${maximum}. Remove or combine some.`)
+    for (const check of format.def.checks ?? []) {
+      if (check instanceof z.core.$ZodCheckMinLength && value.length === 0)
+        return refuse('is empty. Give it at least one entry.')
+      const most = check instanceof z.core.$ZodCheckMaxLength ? check._zod.def.maximum : Infinity
+      if (value.length > most) refuse(`has ${value.length} entries, and the limit is ${most}. Remove or combine some.`)
+    }
     return value.map((item, index) => conformPart(format.element, item, [...path, index], reading))
   }
   if (format instanceof z.ZodDiscriminatedUnion) {
@@ -82,6 +84,7 @@ function conformFields(shape: z.ZodRawShape, value: Record<string, unknown>, pat
     const format = Object.hasOwn(shape, key) ? shape[key] : undefined
     const older = olderFormatMessage(path, key, value[key])
     if (older) reading.report([...path, key], older)
+    else if (/^\/[/*]/.test(key)) reading.report([...path, key], NO_COMMENTS)
     else if (!format) {
       const meant = nearest(key, known)
       const fix = meant ? `Did you mean "${meant}"?` : `The keys here are ${listed(known, 'and')}.`

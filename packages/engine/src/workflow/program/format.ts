@@ -11,7 +11,8 @@ export const LONGEST_TIME_BOX_MINUTES = 240
 const LONGEST_ID = 120
 
 function wholeNumber(least: number, most: number, unit = ''): z.ZodNumber {
-  const error = `must be a whole number${unit} from ${least} to ${most}.`
+  const error =
+    most === least + 1 ? `must be ${least} or ${most}.` : `must be a whole number${unit} from ${least} to ${most}.`
   return z.int(error).min(least, error).max(most, error)
 }
 

@@ -38,7 +38,7 @@ export function measure(value: unknown, limit: { bytes: number; message: string 
   function depthOf(part: unknown): number {
     if (typeof part === 'string') addText(part)
     else add(1)
-    if (typeof part === 'number' ? !Number.isFinite(part) : /^(bigint|function|symbol)$/.test(typeof part))
+    if ((typeof part === 'number' && !Number.isFinite(part)) || typeof part === 'bigint')
       report([...path], 'JSON cannot hold this value. Use a finite number, or put it in quotes.')
     if (typeof part !== 'object' || part === null) return 0
     const seen = known.get(part)

@@ -1,5 +1,7 @@
 import { EVENT_ID, type Event, getScalarValue, SCALAR_STYLE } from 'js-yaml'
-import type { Path } from './issues'
+import { type Path, quoted } from './issues'
+
+const PROSE_KEYS = new Set(['prompt', 'note', 'label'])
 
 /** Indexes of the events for an entry's key and value. For a list's item they are the same. */
 type Entry = { key: number; value: number }
@@ -43,18 +45,35 @@ export class Outline {
     return isPlain ? getScalarValue(this.#text, event) : null
   }
 
-  /** A parser keeps only the last of two equal keys, which would silently drop what the user wrote first. */
-  forEachRepeatedKey(visit: (path: Path, offset: number) => void, index = 1, path: Path[number][] = []): void {
+  /** The parser keeps only the last of two equal keys, and ends `prompt: Fix bug #12` before the number. */
+  reportDropped(
+    report: (path: Path, message: string, offset: number) => void,
+    index = 1,
+    path: Path[number][] = [],
+  ): void {
     const seen = new Set<string>()
     this.#forEachChild(index, (name, { key, value }) => {
       path.push(name)
       if (typeof name === 'string') {
-        if (seen.has(name) && name !== '<<') visit([...path], this.#offset(key))
+        if (seen.has(name) && name !== '<<')
+          report([...path], `The key ${quoted(name)} is given twice. Keep one.`, this.#offset(key))
         seen.add(name)
+        if (PROSE_KEYS.has(name) && this.#isCutAtNumberSign(value))
+          report(
+            [...path],
+            'YAML takes " #" for the start of a comment. Put the text in quotes, or a space after the "#".',
+            this.#offset(key),
+          )
       }
-      if (this.#end(value) > value + 2) this.forEachRepeatedKey(visit, value, path)
+      if (this.#end(value) > value + 2) this.reportDropped(report, value, path)
       path.pop()
     })
+  }
+
+  #isCutAtNumberSign(index: number): boolean {
+    const event = this.#events[index]
+    if (event?.type !== EVENT_ID.SCALAR || event.style !== SCALAR_STYLE.PLAIN) return false
+    return /^ #\d/.test(this.#text.slice(event.valueEnd, event.valueEnd + 3))
   }
 
   #end(index: number): number {

@@ -6,10 +6,10 @@ import { addBlocks } from './blocks'
 import { conform, type Reading } from './conform'
 import { fragmentFormat, modelSchema, nameSchema, type ProgramDefaults, programFormat } from './format'
 import { checkGraph } from './graph'
-import { formatPath, NOWHERE, type Path, type Position, type ProgramIssue, quoted, Refusal } from './issues'
+import { describeIssue, formatPath, NOWHERE, type Path, type Position, type ProgramIssue, Refusal } from './issues'
 import { isRecord, measure } from './measure'
 import { type Entry, entriesOf, entryOf, references } from './nodes'
-import { TOO_LARGE, textSource, valueSource } from './source'
+import { quickLook, TOO_LARGE, textSource, valueSource } from './source'
 
 export type LaunchOverrides = { pool?: string; model?: string; reasoning?: Reasoning }
 
@@ -34,13 +34,12 @@ const overridesFormat = z.strictObject({
 
 /** A string is JSON or YAML text. Anything else is a value already parsed, whose issues have no lines. */
 export function readProgram(source: unknown, { pool, model, reasoning }: LaunchOverrides = {}): ProgramResult {
-  return read(source, (reading, reportFlag) => {
+  return read(source, [], (reading, reportFlag) => {
     const { value } = reading.source
     if (!isRecord(value))
       throw new Refusal(
         'A program is an object with a list of "steps", each with an "id" and a "prompt". Write it in JSON or YAML.',
       )
-    checkCounts(value, ['steps'], [])
     const flags = conform(overridesFormat, { pool, model, reasoning }, [], {
       source: valueSource(null),
       report: reportFlag,
@@ -59,15 +58,13 @@ export function readFragment(
   source: unknown,
   run: { nodes: (NodeShape & { started: boolean })[]; defaults: ProgramDefaults },
 ): FragmentResult {
-  return read(source, (reading) => {
+  return read(source, run.nodes, (reading) => {
     const { value } = reading.source
     const stepsPath = Array.isArray(value) ? [] : ['steps']
-    const fragment = Array.isArray(value) ? { steps: value } : value
-    if (!isRecord(fragment))
+    if (!isRecord(value) && !Array.isArray(value))
       throw new Refusal(
         'A fragment is a list of steps, or an object with "steps", "gates", "loops" and "blocks". Write it in JSON or YAML.',
       )
-    checkCounts(fragment, stepsPath, run.nodes)
     const written = Array.isArray(value)
       ? { steps: conform(fragmentFormat.shape.steps, value, [], reading) }
       : (conform(fragmentFormat, value, [], reading) ?? {})
@@ -87,14 +84,15 @@ export function readFragment(
   })
 }
 
-function checkCounts(written: Record<string, unknown>, stepsPath: Path, held: NodeShape[]): void {
+function checkCounts(value: unknown, held: NodeShape[]): void {
+  const written = isRecord(value) ? value : { steps: value }
   for (const kind of ['step', 'gate', 'loop']) {
     const list = written[`${kind}s`]
     const count = (Array.isArray(list) ? list.length : 0) + held.filter((node) => node.kind === kind).length
     if (count > limits.programSteps)
       throw new Refusal(
         `The run would have ${count} ${kind}s, and the limit is ${limits.programSteps}. Split the work over several runs.`,
-        kind === 'step' ? stepsPath : [`${kind}s`],
+        isRecord(value) ? [`${kind}s`] : [],
       )
   }
 }
@@ -102,6 +100,7 @@ function checkCounts(written: Record<string, unknown>, stepsPath: Path, held: No
 /** What programs and fragments share: the text, the limits, and issues with their places. */
 function read<Extra>(
   input: unknown,
+  held: NodeShape[],
   check: (reading: Reading, reportFlag: Reading['report']) => Extra & { entries: Entry[] },
 ): (Accepted & Omit<Extra, 'entries'>) | Refused {
   const issues: ProgramIssue[] = []
@@ -117,15 +116,17 @@ function read<Extra>(
     issues.push(issueOf(path, message, position))
   }
   try {
-    if (typeof input === 'string') source = textSource(input)
+    if (typeof input === 'string') {
+      checkCounts(quickLook(input), held)
+      source = textSource(input)
+    }
+    checkCounts(source.value, held)
     const message =
       typeof input === 'string' ? `${TOO_LARGE} A YAML alias counts as all that it stands for.` : TOO_LARGE
     measure(source.value, { bytes: limits.programBytes, message }, report)
     const reportFlag = ([flag]: Path, problem: string): void => report([`--${flag}`], problem, NOWHERE)
     const { entries, ...extra } = check({ source, report }, reportFlag)
-    source.forEachRepeatedKey((path, position) =>
-      report(path, `The key ${quoted(String(path.at(-1)))} is given twice. Keep one.`, position),
-    )
+    source.reportDropped(report)
     if (issues.length === 0) {
       const paths = new Map(entries.map(({ node, path }) => [node.id, path]))
       const issueAt: Accepted['issueAt'] = (nodeId, field, finding) => {
@@ -140,5 +141,7 @@ function read<Extra>(
     issues.push(issueOf(error.path, error.message, error.position))
   }
   const lineOf = ({ line }: ProgramIssue): number => line ?? Number.MAX_SAFE_INTEGER
-  return { ok: false, issues: issues.sort((a, b) => lineOf(a) - lineOf(b) || (a.column ?? 0) - (b.column ?? 0)) }
+  // A broken character in a schema is found twice.
+  const different = [...new Map(issues.map((issue) => [describeIssue(issue), issue])).values()]
+  return { ok: false, issues: different.sort((a, b) => lineOf(a) - lineOf(b) || (a.column ?? 0) - (b.column ?? 0)) }
 }

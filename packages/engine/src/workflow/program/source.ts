@@ -10,27 +10,43 @@ export type Source = {
   positionOf(path: Path): Position
   /** What was typed at this path, if YAML took it for a number or a boolean only because it had no quotes. */
   plainTextAt(path: Path): string | null
-  forEachRepeatedKey(visit: (path: Path, position: Position) => void): void
+  /** Reports text that the parser drops without a word. */
+  reportDropped(report: (path: Path, message: string, position: Position) => void): void
 }
 
 export const TOO_LARGE = `The program is over the limit of ${limits.programBytes / 2 ** 20} MiB. Put long texts in files in the project, and name those files.`
 
+export const NO_COMMENTS = 'JSON has no comments. Remove this one, or write the program in YAML.'
+
 const YAML_SCHEMA = CORE_SCHEMA.withTags(mergeTag)
+const QUICK_LOOK_FROM_CHARACTERS = 2 ** 21
 const MOST_MERGED_KEYS = 50 * limits.programSteps
 
 export function valueSource(value: unknown): Source {
-  return { value, positionOf: () => NOWHERE, plainTextAt: () => null, forEachRepeatedKey: () => {} }
+  return { value, positionOf: () => NOWHERE, plainTextAt: () => null, reportDropped: () => {} }
+}
+
+/** The value of a long JSON text, which the native parser finds ten times sooner, but with no positions. */
+export function quickLook(saved: string): unknown {
+  if (saved.length < QUICK_LOOK_FROM_CHARACTERS || saved.length > limits.programBytes) return undefined
+  try {
+    return JSON.parse(saved.trimStart())
+  } catch {
+    return undefined
+  }
 }
 
 /** JSON is read as the YAML that it also is, so that both have positions and the same limits. */
 export function textSource(saved: string): Source {
   if (saved.length > limits.programBytes || utf8Length(saved) > limits.programBytes) throw new Refusal(TOO_LARGE)
   const text = saved.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')
-  const isJson = /^\s*[[{]/.test(text)
+  const isJson = /^\s*([[{]|\/[/*])/.test(text)
   const positionAt = positionsIn(text)
   const brokenAt = text.search(/[\0\uFFFD\p{Cs}]/u)
   if (brokenAt >= 0)
     throw new Refusal('The text holds a NUL or a broken character. Save the file as UTF-8.', [], positionAt(brokenAt))
+  const commentAt = isJson ? text.search(/^[ \t]*\/[/*]/m) : -1
+  if (commentAt >= 0) throw new Refusal(NO_COMMENTS, [], positionAt(commentAt))
   try {
     // The parser counts levels in its own way, so it only guards the stack. `measure` holds the exact limit.
     const events = parseEvents(text, { maxDepth: 2 * limits.programNesting })
@@ -43,7 +59,8 @@ export function textSource(saved: string): Source {
       value,
       positionOf: (path) => positionAt(outline.offsetOf(path)),
       plainTextAt: (path) => (isJson ? null : outline.plainTextAt(path)),
-      forEachRepeatedKey: (visit) => outline.forEachRepeatedKey((path, offset) => visit(path, positionAt(offset))),
+      reportDropped: (report) =>
+        outline.reportDropped((path, message, offset) => report(path, message, positionAt(offset))),
     }
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error

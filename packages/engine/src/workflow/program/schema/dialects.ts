@@ -39,12 +39,26 @@ export function createAjv(dialect: Dialect, options: Options, spend: (work: numb
       return new Set(texts).size === texts.length
     },
   })
+  // The built-in ones search a list for each value, and throw on an object with a key such as "valueOf".
+  for (const keyword of ['enum', 'const'])
+    ajv.removeKeyword(keyword).addKeyword({
+      keyword,
+      errors: false,
+      compile: (given: unknown) => {
+        const allowed = new Set((keyword === 'enum' && Array.isArray(given) ? given : [given]).map(canonical))
+        return (value: unknown) => {
+          const text = canonical(value)
+          spend(text.length / 4)
+          return allowed.has(text)
+        }
+      },
+    })
   return ajv
 }
 
 function canonical(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(canonical)}]`
-  if (!isRecord(value)) return JSON.stringify(value)
+  if (!isRecord(value)) return String(JSON.stringify(value))
   return `{${Object.keys(value)
     .sort()
     .map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`)}}`

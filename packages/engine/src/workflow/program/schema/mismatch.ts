@@ -9,7 +9,7 @@ export function pathOf({ instancePath }: ErrorObject): Path {
 }
 
 /** Finishes a sentence that begins with the name of the value. */
-export function mismatchOf({ keyword, params, message, data }: ErrorObject): string {
+export function mismatchOf({ keyword, params, message, schema, data }: ErrorObject): string {
   const json = (value: unknown, length: number): string => printable(JSON.stringify(value) ?? 'nothing', length)
   switch (keyword) {
     case 'required':
@@ -18,9 +18,9 @@ export function mismatchOf({ keyword, params, message, data }: ErrorObject): str
     case 'unevaluatedProperties':
       return `must not have the field ${quoted(params.additionalProperty ?? params.unevaluatedProperty)}.`
     case 'enum':
-      return `must be one of ${json(params.allowedValues, 200)}, not ${json(data, 60)}.`
+      return `must be one of ${json(schema, 200)}, not ${json(data, 60)}.`
     case 'const':
-      return `must be ${json(params.allowedValue, 200)}, not ${json(data, 60)}.`
+      return `must be ${json(schema, 200)}, not ${json(data, 60)}.`
     case 'type':
       return `must be of type ${[params.type].flat().join(' or ')}, not ${json(data, 60)}.`
     case 'false schema':

@@ -13,9 +13,11 @@ const MOST_APPLICATIONS = 10_000
 const LONGEST_CHAIN = 100
 /** For all the different patterns of a program, as compiling them takes time too. */
 const MOST_PATTERN_WORK = 100_000
-const LEAST_WORK_PER_PATTERN = 40
+const WORK_PER = { pattern: 40, unicodeClass: 200 }
+/** The time that Ajv takes to list every mistake grows with the square of their number. */
+const LONGEST_FULLY_LISTED = 4 * 1024
 
-const metaValidators = new Map<Dialect, Ajv>()
+const metaValidators = new Map<string, Ajv>()
 
 /** Why a JSON Schema cannot be used. Empty if it can. */
 export function schemaProblems(schema: unknown): string[] {
@@ -36,7 +38,9 @@ export function schemaChecker(): (schema: unknown) => SchemaProblem[] {
     if (patternWork > MOST_PATTERN_WORK)
       throw new Refusal('There are too many different or large patterns to check quickly. Use fewer, or simpler ones.')
     const pattern = compilePattern(source)
-    patternWork += Math.max(LEAST_WORK_PER_PATTERN, pattern.instructions, source.length)
+    const unicodeClasses = source.match(/\\p/gi)?.length ?? 0
+    patternWork +=
+      Math.max(WORK_PER.pattern, pattern.instructions, source.length) + unicodeClasses * WORK_PER.unicodeClass
     patterns.set(source, pattern)
     return pattern
   }
@@ -95,8 +99,10 @@ function inspect(root: Record<string, unknown>, patternOf: (source: string) => P
 }
 
 function checkKeywords(schema: object, path: Path, dialect: Dialect, report: Report): void {
-  const ajv = metaValidators.get(dialect) ?? createAjv(dialect, { allErrors: true })
-  metaValidators.set(dialect, ajv)
+  const allErrors = JSON.stringify(schema).length <= LONGEST_FULLY_LISTED
+  const key = `${dialect} ${allErrors}`
+  const ajv = metaValidators.get(key) ?? createAjv(dialect, { allErrors, code: { optimize: false } })
+  metaValidators.set(key, ajv)
   if (ajv.validate(ajv.defaultMeta() ?? {}, schema)) return
   // One mistake fails every branch of the meta-schema. The first says it best.
   const named = new Set<string>()

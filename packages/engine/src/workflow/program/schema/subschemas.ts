@@ -12,6 +12,7 @@ export type Subschema = {
 }
 
 const MOST_SUBSCHEMAS = 2000
+const TOO_MANY_PARTS = `The schema has more than ${MOST_SUBSCHEMAS} parts, which is the limit. Simplify it.`
 const IN_PLACE = new Set(['allOf', 'anyOf', 'oneOf', 'not', 'if', 'then', 'else', 'dependentSchemas', 'dependencies'])
 const NAMED = new Set(['properties', 'patternProperties', '$defs', 'definitions', 'dependentSchemas', 'dependencies'])
 const HOLDING = new Set([
@@ -56,10 +57,9 @@ export function subschemasOf(
   const all = new Map<object, Subschema>()
   const anchors = new Map<string, { schema: unknown; path: Path }>()
   const strays: Subschema[] = []
+  let parts = 1
 
   function visit(schema: Record<string, unknown>, path: Path, hasOwnBase: boolean): Subschema {
-    if (all.size >= MOST_SUBSCHEMAS)
-      throw new Refusal(`The schema has more than ${MOST_SUBSCHEMAS} parts, which is the limit. Simplify it.`)
     const found: Subschema = { schema, path, inPlace: [], childCount: 0, referred: null }
     all.set(schema, found)
     const { $id, $anchor } = schema
@@ -75,6 +75,7 @@ export function subschemasOf(
       if (!HOLDING.has(keyword)) continue
       for (const [child, at] of childrenOf(keyword, held)) {
         found.childCount++
+        if (++parts > MOST_SUBSCHEMAS) throw new Refusal(TOO_MANY_PARTS)
         if (!isRecord(child)) continue
         if (IN_PLACE.has(keyword)) found.inPlace.push(child)
         if (!all.has(child)) visit(child, [...path, ...at], isRebased)
@@ -92,7 +93,9 @@ export function subschemasOf(
       found.referred = target.path
       if (!isRecord(target.schema)) continue
       found.inPlace.push(target.schema)
-      if (!all.has(target.schema)) strays.push(visit(target.schema, target.path, false))
+      if (all.has(target.schema)) continue
+      if (++parts > MOST_SUBSCHEMAS) throw new Refusal(TOO_MANY_PARTS)
+      strays.push(visit(target.schema, target.path, false))
     } else {
       const problem = $ref.startsWith('#')
         ? 'leads to no schema. Correct it'

@@ -3,7 +3,7 @@ import { formatPath, type Path, printable, Refusal } from '../issues'
 import { isRecord, measure } from '../measure'
 import { createAjv } from './dialects'
 import { MOST_PROBLEMS, mismatchOf, pathOf } from './mismatch'
-import { compilePattern } from './patterns'
+import { compilePattern, stepsPerCharacter } from './patterns'
 import { dialectOfAll, schemaProblems } from './problems'
 import { type Subschema, subschemasOf } from './subschemas'
 
@@ -82,9 +82,10 @@ function compile(root: Record<string, unknown>, allErrors: boolean, spend: (work
   for (const subschema of all.values()) prepare(subschema)
   const regExp = (source: string): { test(text: string): boolean; toString(): string } => {
     const { matcher, instructions } = compilePattern(source)
+    const workPerCharacter = stepsPerCharacter(source, instructions) / WORK.patternStepsPerUnit
     return {
       test: (text) => {
-        spend(1 + (text.length * instructions) / WORK.patternStepsPerUnit)
+        spend(1 + text.length * workPerCharacter)
         return matcher?.test(text) ?? false
       },
       // Ajv tells patterns apart by this.
@@ -125,7 +126,7 @@ function prepare({ schema, childCount, referred }: Subschema): void {
     delete schema[keyword]
   if (schema.nullable !== true || schema.type === undefined) delete schema.nullable
   if (referred) schema.$ref = pointerTo(referred)
-  const listed = [schema.enum, schema.const, schema.required, schema.dependentRequired, schema.dependencies]
+  const listed = [schema.required, schema.dependentRequired, schema.dependencies]
   schema[WORK_KEYWORD] = 1 + childCount + JSON.stringify(listed).length / 64
 }
 

@@ -1,0 +1,135 @@
+// Measures how long programs take to validate, and oversized or hostile ones to refuse.
+import { execFileSync } from 'node:child_process'
+import { cpus, loadavg } from 'node:os'
+import { limits, readProgram, valueProblems } from '@paceline/engine/rules'
+import { dump } from 'js-yaml'
+
+const RUNS = 3
+const BUDGET_MS = 1000
+
+/** `prepare` builds the input, untimed. What it returns is timed, and gives the problems found. */
+type Case = { name: string; refusal?: RegExp; prepare(): () => string[] }
+
+function times<Item>(count: number, make: (index: number) => Item): Item[] {
+  return Array.from({ length: count }, (_, index) => make(index))
+}
+
+/** A chain in which each step has a prompt, a check and an answer schema of its own, and is blind to the first. */
+function chain(count: number, promptLength = 400): object {
+  const steps = times(count, (index) => ({
+    id: `step-${index}`,
+    prompt: `${index} `.padEnd(promptLength, 'Change the module. '),
+    lane: 'build',
+    files: [`src/module-${index}.ts`],
+    evidence: [{ type: 'command', cmd: `npm test -- module-${index}` }],
+    answer: { type: 'object', required: [`ok${index}`], properties: { [`ok${index}`]: { type: 'boolean' } } },
+    ...(index > 0 && { dependsOn: [`step-${index - 1}`], blindTo: ['step-0'] }),
+  }))
+  return { steps }
+}
+
+function program(name: string, make: () => string, refusal?: RegExp): Case {
+  const prepare = (): (() => string[]) => {
+    const text = make()
+    return () => {
+      const result = readProgram(text)
+      return result.ok ? [] : result.issues.map(({ message }) => message)
+    }
+  }
+  return { name, refusal, prepare }
+}
+
+function answer(name: string, schema: object, make: () => unknown, refusal?: RegExp): Case {
+  const prepare = (): (() => string[]) => {
+    const value = make()
+    return () => valueProblems(schema, value)
+  }
+  return { name, refusal, prepare }
+}
+
+const json = (value: unknown): string => JSON.stringify(value, null, 2)
+const withAnswers = (...schemas: object[]): string =>
+  JSON.stringify({ steps: schemas.map((schema, index) => ({ id: `s${index}`, prompt: 'p', answer: schema })) })
+const doubling = Object.fromEntries(
+  times(40, (n) => [`d${n}`, n === 0 ? {} : { allOf: times(2, () => ({ $ref: `#/$defs/d${n - 1}` })) }]),
+)
+const nested = (depth: number): string => `${'['.repeat(depth)}1${']'.repeat(depth)}`
+const eitherWay = { anyOf: times(2, () => ({ type: 'array', items: { $ref: '#' } })) }
+const noise = (length: number): string => times(length, (n) => (Math.sin(n * n) > 0 ? 'a' : 'b')).join('')
+
+const cases: Case[] = [
+  program('1,000 steps, JSON', () => json(chain(1000))),
+  program('1,000 steps, YAML', () => dump(chain(1000))),
+  program('2,000 steps in nearly 5 MiB, JSON', () => json(chain(2000, 2000))),
+  program('2,000 steps in nearly 5 MiB, YAML', () => dump(chain(2000, 2000))),
+  program('50 MiB', () => 'a'.repeat(10 * limits.programBytes), /5 MiB/),
+  program('2,001 steps', () => dump(chain(2001)), /limit is 2000/),
+  program(
+    '150,000 steps, YAML',
+    () => `steps:\n${times(150_000, (n) => `- id: s${n}\n  prompt: p\n`).join('')}`,
+    /limit/,
+  ),
+  program('2.5 million list entries', () => `{"steps":[${'1,'.repeat(2_500_000)}1]}`, /limit/),
+  program('a prompt of 4 MiB', () => json(chain(1, 4 * limits.promptBytes)), /1 MiB/),
+  program('nesting of a million', () => nested(1_000_000), /64 levels/),
+  program(
+    'YAML alias bomb',
+    () => times(30, (n) => `a${n}: &a${n} [${times(9, () => (n ? `*a${n - 1}` : 'x'))}]`).join('\n'),
+    /alias/,
+  ),
+  program(
+    'YAML merge bomb',
+    () => times(20_000, (n) => `a${n}: &a${n} {k${n}: 1${n ? `, <<: *a${n - 1}` : ''}}`).join('\n'),
+    /Merge keys/,
+  ),
+  program('references that double 40 times', () => withAnswers({ $ref: '#/$defs/d39', $defs: doubling }), /expand/),
+  program(
+    '2,000 huge patterns',
+    () => withAnswers(...times(2000, (n) => ({ pattern: `${n}${'.{1000}'.repeat(140)}` }))),
+    /too slow/,
+  ),
+  answer(
+    'answer: (a+)+$ on 256 KiB',
+    { pattern: '^(a+)+$' },
+    () => `${'a'.repeat(limits.answerBytes - 3)}!`,
+    /must match/,
+  ),
+  answer(
+    'answer: a wide pattern on 256 KiB',
+    { pattern: 'a[ab]{999}c' },
+    () => noise(limits.answerBytes - 2),
+    /too much work/,
+  ),
+  answer('answer: uniqueItems on 256 KiB', { uniqueItems: true }, () => times(22_000, (a) => ({ a }))),
+  answer(
+    'answer: 130,000 mismatches',
+    { items: { $ref: '#/$defs/s' }, $defs: { s: { type: 'string' } } },
+    () => times(130_000, () => 1),
+    /string/,
+  ),
+  answer('answer: recursion that doubles 60 times', eitherWay, () => JSON.parse(nested(60)), /too much work/),
+]
+
+function timeOnceMs({ name, refusal, prepare }: Case): number {
+  const run = prepare()
+  const startedAt = performance.now()
+  const problems = run()
+  const elapsedMs = performance.now() - startedAt
+  if (refusal ? !problems.some((problem) => refusal.test(problem)) : problems.length > 0)
+    throw new Error(`"${name}" gave the wrong result: ${problems[0] ?? 'accepted'}`)
+  return elapsedMs
+}
+
+// Each run has a new process, as a command does, so that nothing is cached or warm.
+const chosen = cases[Number(process.argv[2])]
+if (chosen) console.log(timeOnceMs(chosen))
+else {
+  console.log(`${cpus().length} x ${cpus()[0]?.model}, Node ${process.version}, load ${loadavg()[0]?.toFixed(1)}`)
+  cases.forEach(({ name, refusal }, index) => {
+    const args = [...process.execArgv, import.meta.filename, String(index)]
+    const runsMs = times(RUNS, () => Number(execFileSync(process.execPath, args))).sort((a, b) => a - b)
+    const medianMs = runsMs[Math.floor(RUNS / 2)] ?? Infinity
+    console.log(`${name.padEnd(42)} ${refusal ? 'refused ' : 'accepted'} ${medianMs.toFixed(0).padStart(5)} ms`)
+    if (medianMs > BUDGET_MS) process.exitCode = 1
+  })
+}
