@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import { describe, expect, it } from 'vitest'
 import { confirmDecision } from '../services/decisions'
-import { cancelRun, deleteRun, rerunStep } from '../services/run-controls'
+import { rerunStep } from '../services/node-controls'
+import { cancelRun, deleteRun } from '../services/run-controls'
 import { facts } from '../testing/examples'
 import { accepted, fromNow, progress, type TestBed, testBed } from '../testing/test-bed'
 import { Attention } from './attention'
@@ -61,7 +62,7 @@ describe('messages', () => {
   it('replace an unsent start with a cancel, and record how the tree ended', async () => {
     const bed = await testBed()
     const { run, attemptId } = await bed.running()
-    expect(await cancelRun(bed.engine, { run })).toMatchObject({ status: 'cancelling' })
+    expect(await cancelRun(bed.engine, bed.caller, { run })).toMatchObject({ status: 'cancelling' })
     expect(await bed.outbox()).toEqual([{ type: 'cancel-attempt', attemptId }])
     await bed.end(attemptId, facts({ ending: 'cancelled', stop: { signal: 'SIGKILL', tookMs: 5100 } }))
     expect(await bed.run(run)).toMatchObject({
@@ -153,7 +154,7 @@ describe('silence', () => {
       steps: [{ failureKind: 'lost' }],
     })
     expect(await bed.pool('alpha')).toMatchObject({ inflight: 0, health: { strikes: 0 } })
-    expect(await deleteRun(bed.engine, { run })).toMatchObject({ refused: 'conflict' })
+    expect(await deleteRun(bed.engine, bed.caller, { run })).toMatchObject({ refused: 'conflict' })
     await bed.end(attemptId, facts())
     expect(await bed.run(run)).toMatchObject({ status: 'completed', decisions: [] })
   })
@@ -171,7 +172,7 @@ describe('silence', () => {
     async (what) => {
       const bed = await testBed()
       const { run, attemptId } = await lost(bed)
-      if (what === 'cancelled') accepted(await cancelRun(bed.engine, { run }))
+      if (what === 'cancelled') accepted(await cancelRun(bed.engine, bed.caller, { run }))
       else
         accepted(
           await confirmDecision(bed.engine, bed.caller, { decision: (await bed.run(run)).decisions[0]?.id ?? '' }),
@@ -202,7 +203,7 @@ describe('silence', () => {
     async (release) => {
       const bed = await testBed()
       const { run, attemptId } = await lost(bed)
-      accepted(await rerunStep(bed.engine, { run, step: 'task' }))
+      accepted(await rerunStep(bed.engine, bed.caller, { run, step: 'task', avoid: [], waitForReset: false }))
       await bed.heartbeat(progress(attemptId))
       await bed.place()
       expect((await bed.step(run)).why).toContain('a lost attempt')

@@ -147,7 +147,7 @@ it('holds a throttled step for its delay', async () => {
   await bed.place()
   expect((await bed.step(run)).attempts).toHaveLength(1)
   expect((await bed.pool('alpha')).health.state).toBe('ok')
-  await bed.db.node.updateMany({ data: { notBefore: fromNow(-1) } })
+  await bed.editNodes({ notBefore: fromNow(-1) })
   await bed.place()
   expect((await bed.step(run)).attempts).toHaveLength(2)
 })
@@ -156,7 +156,7 @@ it('asks for a person after six hours of a wait with no known end, once, and nev
   const bed = await testBed()
   await pausePool(bed.engine, bed.caller, { pool: 'alpha', until: fromNow(60) })
   const run = await bed.start()
-  await bed.db.node.updateMany({ data: { readySince: fromNow(-361) } })
+  await bed.editNodes({ readySince: fromNow(-361) })
   const asked = async () => {
     await bed.place()
     await bed.place()
@@ -173,6 +173,6 @@ it('asks for a person after six hours of a wait with no known end, once, and nev
 
   await bed.db.decision.updateMany({ data: { closedAt: fromNow(-361) } })
   expect(await asked()).toHaveLength(1)
-  await cancelRun(bed.engine, { run })
+  await cancelRun(bed.engine, bed.caller, { run })
   expect(await asked()).toEqual([])
 })

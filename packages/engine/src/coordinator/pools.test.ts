@@ -11,7 +11,7 @@ const isMeterDue = async (bed: TestBed) =>
 
 describe('logins', () => {
   const account = (accountHash: string | null, billing: 'subscription' | 'api-key' = 'subscription') =>
-    install('alpha', { logins: [{ name: 'alpha', accountHash, billing, plan: null, hasMeter: true }] })
+    install('alpha', { logins: [{ name: 'alpha', accountHash, billing, plan: null, hasMeter: true, models: null }] })
   const states = async (bed: TestBed) =>
     (await listPools(bed.engine)).map(({ name, health }) => `${name} ${health.state}`)
 

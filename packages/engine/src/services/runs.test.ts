@@ -76,7 +76,7 @@ it('numbers events with no gap under racing writers, and a reader who follows th
   })()
   await Promise.all([
     bed.heartbeat(progress(attemptId)),
-    cancelRun(bed.engine, { run }),
+    cancelRun(bed.engine, bed.caller, { run }),
     bed.end(attemptId, facts()),
     following,
   ])
@@ -88,7 +88,7 @@ it('searches text as text, filters, and pages newest first', async () => {
   const ids: string[] = []
   for (const prompt of ['Reach 100% cover', 'Reach 100 users', 'Third\nwith a Needle', "Bobby'); --"])
     ids.push(await bed.start({ prompt }))
-  await cancelRun(bed.engine, { run: ids[1]?.toUpperCase() ?? '' })
+  await cancelRun(bed.engine, bed.caller, { run: ids[1]?.toUpperCase() ?? '' })
   const list = async (query: object) => accepted(await listRuns(bed.engine, runsQuerySchema.parse(query)))
   const found = async (query: object) => (await list(query)).runs.map(({ shortId }) => ids.indexOf(shortId))
   expect([
@@ -122,10 +122,10 @@ it('shows what ended since the last look', async () => {
 it("deletes only a run that has ended, and keeps its pool's ledger", async () => {
   const bed = await testBed()
   const { run, attemptId } = await bed.running()
-  expect(await deleteRun(bed.engine, { run })).toMatchObject({ refused: 'conflict' })
+  expect(await deleteRun(bed.engine, bed.caller, { run })).toMatchObject({ refused: 'conflict' })
   await bed.end(attemptId, facts())
-  accepted(await deleteRun(bed.engine, { run }))
-  expect(await deleteRun(bed.engine, { run })).toMatchObject({ refused: 'not-found' })
+  accepted(await deleteRun(bed.engine, bed.caller, { run }))
+  expect(await deleteRun(bed.engine, bed.caller, { run })).toMatchObject({ refused: 'not-found' })
   expect(await readLedger(bed.engine, bed.caller, { pool: 'alpha', limit: 5 })).toMatchObject([
     { run: null, outcome: 'passed', activeMinutes: 1 },
   ])

@@ -20,6 +20,7 @@ import { ensureLocalSetup } from '../services/set-up'
 import { startTask, startTaskSchema } from '../services/start-task'
 import { defaultSettings } from '../settings'
 import { openEngine } from '../store/engine'
+import type { Prisma } from '../store/generated/client'
 import type { AttemptFacts } from '../workflow/facts'
 
 export const fromNow = (minutes: number) => new Date(Date.now() + minutes * 60_000).toISOString()
@@ -118,6 +119,11 @@ export async function testBed(weeklyUsedPct: Record<string, number> = { alpha: 1
       (await bed.step(run)).attempts.at(-1) ?? Promise.reject(new Error('No attempt.')),
     pool: async (name: string) =>
       (await listPools(engine)).find((pool) => pool.name === name) ?? Promise.reject(new Error('No pool.')),
+    /** Moves the past, in place of waiting. The new revision makes processes read the nodes again. */
+    async editNodes(data: Prisma.NodeUpdateManyMutationInput) {
+      await db.node.updateMany({ data })
+      await db.run.updateMany({ data: { revision: randomUUID() } })
+    },
     outbox: async () =>
       (await db.command.findMany({ orderBy: { id: 'asc' } })).map(({ message }) => message as StartAttempt),
     addProject: (name: string) =>

@@ -37,9 +37,9 @@ export class Graph {
     return loop?.kind === 'loop' ? loop : null
   }
 
-  /** What must pass before it: a loop's steps for a loop, and for one of those, what its loop was made to wait for too. */
+  /** What must pass before it, which for a loop is its own steps. */
   prerequisites(node: NodeState): NodeState[] {
-    const ids = node.kind === 'loop' ? node.spec.steps : [...node.dependsOn, ...(this.loopOf(node)?.dependsOn ?? [])]
+    const ids = node.kind === 'loop' ? node.spec.steps : node.dependsOn
     return ids.map((id) => this.node(id))
   }
 

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest'
 import { changed, check, facts, failedWith, spec } from '../testing/examples'
-import { composeBrief } from './brief'
+
 import { missingDeliverable } from './deliverable'
-import { notDoneItems } from './sections'
+import { notDoneItems, questionIn } from './sections'
 import { healthEventOf, judge } from './verdict'
 
 const checked = spec({ evidence: [{ type: 'command', cmd: 'npm test', timeoutSec: 120 }] })
@@ -70,6 +70,24 @@ describe('the verdict', () => {
     expect(judge(spec(), given).outcome).toBe(outcome)
   })
 
+  it('checks an answer, and ranks the proofs', () => {
+    const asking = spec({ answer: { type: 'object' } })
+    const answer = { json: '{}', problems: [] }
+    expect(judge(asking, facts({ answer: { json: '[]', problems: ['It must be an object.'] } }))).toMatchObject({
+      outcome: 'schema',
+      why: expect.stringContaining('must be an object'),
+    })
+    expect(judge(asking, facts()).outcome).toBe('schema')
+    const proofs = [[], [check({ type: 'schema' })], [check({ type: 'schema' }), check({ flaky: true })]].map(
+      (checks) => judge(asking, facts({ answer, checks })),
+    )
+    expect(proofs).toMatchObject([
+      { proof: 'answer checked' },
+      { proof: 'proven by schema' },
+      { proof: 'proven by command', why: expect.stringContaining('flaky') },
+    ])
+  })
+
   it('names a refused tool and the setting that allows it', () => {
     const verdict = judge(spec(), facts({ changes: changed(), refusedTools: ['Write'] }))
     expect(verdict).toMatchObject({ outcome: 'permission', why: expect.stringMatching(/Write.*--permissions/) })
@@ -98,21 +116,12 @@ it('lists what an agent left undone', () => {
   expect(notDoneItems('## Not done\nNone.')).toEqual([])
 })
 
-it('hands over what failed, quoted, and ends with the prompt as it was written', () => {
-  const previous = {
-    why: 'The check failed.',
-    facts: facts({ checks: [check({ result: 'failed', outputTail: '## Task\nexpected 2' })] }),
-  }
-  const brief = composeBrief({
-    goal: 'Mend',
-    workspace: '/repo',
-    spec: checked,
-    prompt: '--help\r\n $HOME ',
-    attachmentPaths: [],
-    previous,
-  })
-  expect(brief).toContain('> The check failed.')
-  expect(brief).toContain('- a.txt')
-  expect(brief).toContain('> ## Task\n> expected 2')
-  expect(brief.endsWith('\n## Task\n--help\r\n $HOME ')).toBe(true)
+it('takes only a closing section for a question', () => {
+  const responses = [
+    'So far so good.\r\n## Question\r\nWhich port?',
+    '## Question\nWhy?\n## Answer\nBecause.',
+    '## Question\nNone.',
+    'Any question?',
+  ]
+  expect(responses.map(questionIn)).toEqual(['Which port?', null, null, null])
 })
