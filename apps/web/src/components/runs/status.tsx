@@ -1,6 +1,7 @@
 import type { FailureKind, Proof, RunStatus, StepStatus } from '@paceline/engine/rules'
-import { Ban, CirclePause, Clock, ShieldCheck } from 'lucide-react'
+import { Ban, CirclePause, Clock, Hand, ShieldCheck } from 'lucide-react'
 import type { ReactNode } from 'react'
+import type { Attempt } from '@/client/views'
 import { State, type StateLook, Tag } from '../ui/state'
 
 export const STATUSES: Record<RunStatus | StepStatus, StateLook & { label: string }> = {
@@ -24,8 +25,17 @@ export function StatusState({ status }: { status: RunStatus | StepStatus }): Rea
   return <State {...look}>{label}</State>
 }
 
+export function NeedsYouState({ children = 'Needs you' }: { children?: string }): ReactNode {
+  return (
+    <State tone="warn" icon={Hand}>
+      {children}
+    </State>
+  )
+}
+
 /** How an attempt ended, where null means that it has not. */
-export function OutcomeState({ outcome }: { outcome: FailureKind | 'passed' | 'cancelled' | null }): ReactNode {
+export function OutcomeState({ outcome }: Pick<Attempt, 'outcome'>): ReactNode {
+  if (outcome === 'question') return <NeedsYouState>Question</NeedsYouState>
   if (outcome === null || outcome === 'passed' || outcome === 'cancelled')
     return <StatusState status={outcome ?? 'running'} />
   return <State tone="bad">{outcome}</State>
@@ -42,7 +52,7 @@ export function VerdictTag({
   return (
     words && (
       <Tag>
-        {proof === 'proven by command' && <ShieldCheck className="text-good" />}
+        {proof?.startsWith('proven') && <ShieldCheck className="text-good" />}
         {words}
       </Tag>
     )

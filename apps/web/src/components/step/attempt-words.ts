@@ -5,6 +5,8 @@ export const FOLLOW_UPS: Record<FollowUp, string> = {
   'retry-same-pool': 'A retry followed on the same pool, with this failure attached.',
   'retry-other-pool': 'A retry followed, on another pool if one could take it.',
   'back-off': 'Another try followed on the same pool, after a short wait. It spent no retry.',
+  'wait-for-reset': 'The step waited for the pool to reset, to carry on there. It spent no retry.',
+  move: 'The step moved to another pool with a handover, or waited if none could take it. It spent no retry.',
   none: 'No retry followed by itself.',
 }
 

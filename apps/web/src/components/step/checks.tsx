@@ -1,4 +1,4 @@
-import { type CheckResult, formatDuration } from '@paceline/engine/rules'
+import { type CheckResult, describeEvidence, formatDuration } from '@paceline/engine/rules'
 import type { ReactNode } from 'react'
 import type { Attempt, Step } from '@/client/views'
 import { Output } from '../ui/code'
@@ -27,6 +27,7 @@ function Check({ cmd, ran, isOver }: { cmd: string; ran: CheckResult | undefined
             {!output && ', no output'}
           </span>
         )}
+        {ran?.flaky && <State tone="warn">Flaky: it failed once first</State>}
         <span className="self-start">
           {ran ? RESULTS[ran.result] : <State tone="neutral">{isOver ? 'Not run' : 'No result yet'}</State>}
         </span>
@@ -41,8 +42,13 @@ export function Checks({ step, attempt }: { step: Step; attempt: Attempt | undef
     return <Empty>This step has no check. Give a run one, such as its tests, and a pass is proven by command.</Empty>
   return (
     <ol className="divide-y">
-      {step.evidence.map(({ cmd }, index) => (
-        <Check key={index} cmd={cmd} ran={attempt?.checks[index]} isOver={Boolean(attempt?.outcome)} />
+      {step.evidence.map((evidence, index) => (
+        <Check
+          key={index}
+          cmd={describeEvidence(evidence)}
+          ran={attempt?.checks[index]}
+          isOver={Boolean(attempt?.outcome)}
+        />
       ))}
     </ol>
   )

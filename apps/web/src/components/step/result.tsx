@@ -15,6 +15,7 @@ import { describeProgress } from './attempt-words'
 type Standing = Pick<Step, 'status' | 'why' | 'proof' | 'failureKind' | 'until' | 'candidates'>
 
 function standingOf({ outcome, why, proof, resetsAt }: Attempt): Standing {
+  if (outcome === 'question') return { status: 'waiting', why, proof, failureKind: null, until: null, candidates: [] }
   const isFailure = outcome !== null && outcome !== 'passed' && outcome !== 'cancelled'
   const status = isFailure ? 'failed' : (outcome ?? 'running')
   return { status, why, proof, failureKind: isFailure ? outcome : null, until: resetsAt, candidates: [] }

@@ -6,7 +6,7 @@ import type { ReactNode } from 'react'
 import { api } from '@/client/api'
 import { stepPath } from '@/client/paths'
 import { setSearchParams } from '@/client/search-params'
-import type { Run } from '@/client/views'
+import type { Run, Step } from '@/client/views'
 import { NeedsYou } from '../overview/needs-you'
 import { AllRunsLink } from '../runs/run-page'
 import { Button, ButtonLink } from '../ui/button'
@@ -18,7 +18,15 @@ import { StepFacts } from './step-facts'
 import { StepHeader } from './step-header'
 import { StepTabs } from './step-tabs'
 
-function StepView({ run, stepId, onDelete }: { run: Run; stepId: string; onDelete(): Promise<unknown> }): ReactNode {
+function StepView({
+  run,
+  stepId,
+  onDelete,
+}: {
+  run: Run & { steps: Step[] }
+  stepId: string
+  onDelete(): Promise<unknown>
+}): ReactNode {
   const askedNumber = Number(useSearchParams().get('attempt'))
   const step = run.steps.find(({ id }) => id === stepId.toLowerCase())
   if (!step) {
