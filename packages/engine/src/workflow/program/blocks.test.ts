@@ -53,7 +53,7 @@ describe('a fragment', () => {
       { steps, loops: [{ id: 'l', steps: ['new'], until: until('new'), maxRounds: 1 }], blocks: { new: ['next'] } },
       /^blocks.new\[0\]: .*inside the loop "l"/,
     ],
-    [times(1998, (n) => step(`s${n}`)), /2001 steps/],
+    [times(1998, (n) => step(`s${n}`)), /more than 2000 steps/],
   ])('is refused in case %#', (fragment, expected) => {
     expect(problems(readFragment(fragment, run))).toEqual([expect.stringMatching(expected)])
   })

@@ -91,7 +91,7 @@ function checkCounts(value: unknown, held: NodeShape[]): void {
     const count = (Array.isArray(list) ? list.length : 0) + held.filter((node) => node.kind === kind).length
     if (count > limits.programSteps)
       throw new Refusal(
-        `The run would have ${count} ${kind}s, and the limit is ${limits.programSteps}. Split the work over several runs.`,
+        `The run would have more than ${limits.programSteps} ${kind}s, which is the limit. Split the work over several runs.`,
         isRecord(value) ? [`${kind}s`] : [],
       )
   }

@@ -62,6 +62,8 @@ describe('a file as people save it', () => {
     ['steps:\n- id: a\n  prompt: caf\uFFFD', 3, /Save the file as UTF-8/],
     ['steps:\n- id: a\n  prompt: "\\0"', 3, /NUL/],
     [`${yaml}---\n${yaml}`, 0, /more than one YAML document/],
+    ['```yaml\nsteps: []\n```', 1, /Markdown fence/],
+    ['steps:\n- id:\u00A0a\n  prompt: p', 3, /no-break spaces/],
     ['', 1, /A program is an object/],
   ])('gets a message with the line: %j', (text, line, message) => {
     expect(readProgram(text)).toEqual({
@@ -127,8 +129,9 @@ describe('the limits', () => {
       () => ({ steps: times(6, (n) => step(`s${n}`, { prompt: 'p'.repeat(1_000_000) })) }),
       /5 MiB/,
     ],
-    ['2,001 steps', () => ({ steps: times(2001, (n) => step(`s${n}`)) }), /2001 steps, and the limit is 2000/],
-    ['a long JSON list', () => JSON.stringify({ steps: times(70_000, (n) => step(`s${n}`)) }), /limit is 2000/],
+    ['2,001 steps', () => ({ steps: times(2001, (n) => step(`s${n}`)) }), /more than 2000 steps/],
+    ['a long JSON list', () => JSON.stringify({ steps: times(70_000, (n) => step(`s${n}`)) }), /more than 2000 steps/],
+    ['a long YAML list', () => `steps:\n${'- id: a\n'.repeat(200_000)}`, /more than 2000 steps/],
     [
       'a prompt over 1 MiB',
       () => ({ steps: [step('a', { prompt: 'é'.repeat(limits.promptBytes / 2 + 1) })] }),

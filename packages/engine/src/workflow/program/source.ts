@@ -1,4 +1,4 @@
-import { CORE_SCHEMA, constructFromEvents, mergeTag, parseEvents, YAMLException } from 'js-yaml'
+import { CORE_SCHEMA, constructFromEvents, load, mergeTag, parseEvents, YAMLException } from 'js-yaml'
 import { utf8Length } from '../../text/wording'
 import { limits } from '../limits'
 import { NOWHERE, type Path, type Position, printable, Refusal } from './issues'
@@ -19,18 +19,23 @@ export const TOO_LARGE = `The program is over the limit of ${limits.programBytes
 export const NO_COMMENTS = 'JSON has no comments. Remove this one, or write the program in YAML.'
 
 const YAML_SCHEMA = CORE_SCHEMA.withTags(mergeTag)
-const QUICK_LOOK_FROM_CHARACTERS = 2 ** 21
+const QUICK_LOOK = { fromCharacters: 2 ** 20, yamlCharacters: 2 ** 18 }
 const MOST_MERGED_KEYS = 50 * limits.programSteps
 
 export function valueSource(value: unknown): Source {
   return { value, positionOf: () => NOWHERE, plainTextAt: () => null, reportDropped: () => {} }
 }
 
-/** The value of a long JSON text, which the native parser finds ten times sooner, but with no positions. */
+/**
+ * Enough of a long text to see soon that it has too many steps, with no positions: all of JSON, since the native
+ * parser is fast, and the head of YAML.
+ */
 export function quickLook(saved: string): unknown {
-  if (saved.length < QUICK_LOOK_FROM_CHARACTERS || saved.length > limits.programBytes) return undefined
+  if (saved.length < QUICK_LOOK.fromCharacters || saved.length > limits.programBytes) return undefined
+  const text = saved.trimStart()
   try {
-    return JSON.parse(saved.trimStart())
+    if (/^[[{]/.test(text)) return JSON.parse(text)
+    return load(saved.slice(0, saved.lastIndexOf('\n', QUICK_LOOK.yamlCharacters) + 1))
   } catch {
     return undefined
   }
@@ -64,8 +69,18 @@ export function textSource(saved: string): Source {
     }
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error
-    throw new Refusal(syntaxMessage(error.reason, isJson), [], error.mark ? positionAt(error.mark.position) : NOWHERE)
+    const position = error.mark ? positionAt(error.mark.position) : NOWHERE
+    throw new Refusal(pasteMessage(text) ?? syntaxMessage(error.reason, isJson), [], position)
   }
+}
+
+/** What copying from a chat or a web page leaves behind, which the parser's own words would not reveal. */
+function pasteMessage(text: string): string | null {
+  if (text.trimStart().startsWith('```')) return 'The text is inside a Markdown fence. Remove the lines with ```.'
+  const hasNoBreakSpace = /^[ -]*(\w+:)?\u00A0/m.test(text)
+  return hasNoBreakSpace
+    ? 'The text has no-break spaces in its indentation or after a key. Replace them with plain spaces.'
+    : null
 }
 
 function syntaxMessage(reason: string, isJson: boolean): string {

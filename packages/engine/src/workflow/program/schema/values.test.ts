@@ -22,6 +22,7 @@ describe('a schema', () => {
     [{ $defs: doubling }, /expand to more than/],
     [{ pattern: '(a)\\1' }, /linear time/],
     [{ patternProperties: { '(?=a)': {} } }, /linear time/],
+    [{ pattern: `(${'ab'.repeat(400)}){1000}` }, /too slow/],
     [{ pattern: '(?i)a' }, /inline flag/],
     [{ pattern: '.{1000}'.repeat(3) }, /too slow/],
     [{ anyOf: times(200, (n) => ({ pattern: `${n}.{1000}` })) }, /too many different or large patterns/],
