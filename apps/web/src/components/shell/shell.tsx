@@ -9,7 +9,9 @@ import { type Connection, useLiveChanges } from '@/client/use-live-changes'
 import { Button, ButtonLink } from '../ui/button'
 import { Notice } from '../ui/notice'
 import { Sentence } from '../ui/sentence'
+import { ApprovalCount } from './approval-count'
 import { Brand } from './brand'
+import { LateNotices } from './late-notices'
 import { Sidebar } from './sidebar'
 
 function PhoneBar({ connection }: { connection: Connection }): ReactNode {
@@ -20,6 +22,7 @@ function PhoneBar({ connection }: { connection: Connection }): ReactNode {
         <Dialog.Trigger asChild>
           <Button variant="ghost" aria-label="Menu">
             <Menu className="size-4" />
+            <ApprovalCount />
           </Button>
         </Dialog.Trigger>
         <Dialog.Portal>
@@ -77,6 +80,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
           {children}
         </div>
       </main>
+      <LateNotices />
     </QueryClientProvider>
   )
 }

@@ -1,17 +1,20 @@
-import { Gauge, LayoutDashboard, List, Plus, Radio, Unplug } from 'lucide-react'
+import { Gauge, Inbox, LayoutDashboard, List, Plus, Radio, Settings, Unplug } from 'lucide-react'
 import Link from 'next/link'
 import { usePathname } from 'next/navigation'
 import type { ReactNode } from 'react'
 import type { Connection } from '@/client/use-live-changes'
 import { State } from '../ui/state'
+import { ApprovalCount } from './approval-count'
 import { Brand } from './brand'
 import { ThemeSwitch } from './theme-switch'
 
 const PAGES = [
   { href: '/', label: 'Overview', Icon: LayoutDashboard },
+  { href: '/approvals', label: 'Approvals', Icon: Inbox },
   { href: '/runs/new', label: 'New run', Icon: Plus },
   { href: '/runs', label: 'Runs', Icon: List },
   { href: '/pools', label: 'Pools', Icon: Gauge },
+  { href: '/settings', label: 'Settings', Icon: Settings },
 ]
 
 const CONNECTIONS: Record<Connection, ReactNode> = {
@@ -45,7 +48,7 @@ export function Sidebar({ connection, onLeave }: { connection: Connection; onLea
               aria-current={href === current?.href ? 'page' : undefined}
               className="flex h-10 items-center gap-3 rounded-md px-2.5 font-medium text-muted hover:bg-wash hover:text-ink aria-[current]:bg-line/70 aria-[current]:text-ink md:h-8"
             >
-              <Icon /> {label}
+              <Icon /> {label} {href === '/approvals' && <ApprovalCount />}
             </Link>
           </li>
         ))}

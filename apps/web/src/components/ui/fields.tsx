@@ -1,5 +1,5 @@
 import { ChevronDown } from 'lucide-react'
-import { type ComponentProps, type ReactNode, useId } from 'react'
+import { type ComponentProps, type KeyboardEvent, type ReactNode, useId } from 'react'
 import { cn } from './class-names'
 
 // Under 16 px, a phone zooms in on a field that takes the focus.
@@ -12,6 +12,15 @@ export function Input({ className, ...props }: ComponentProps<'input'>): ReactNo
 
 export function Textarea({ className, ...props }: ComponentProps<'textarea'>): ReactNode {
   return <textarea className={cn(CONTROL, 'block py-2', className)} {...props} />
+}
+
+export function submitOnControlEnter({
+  key,
+  metaKey,
+  ctrlKey,
+  currentTarget,
+}: KeyboardEvent<HTMLTextAreaElement>): void {
+  if (key === 'Enter' && (metaKey || ctrlKey)) currentTarget.form?.requestSubmit()
 }
 
 export function Select({ className, ...props }: ComponentProps<'select'>): ReactNode {

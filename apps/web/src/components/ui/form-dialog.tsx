@@ -1,16 +1,20 @@
 import { Dialog } from 'radix-ui'
 import { type FormEvent, type ReactNode, useState } from 'react'
 import { Button } from './button'
+import { cn } from './class-names'
 import { ErrorNotice } from './loaded'
 
 interface FormDialogProps {
   trigger: ReactNode
   title: string
   about: string
-  submitLabel: string
+  /** With none, the dialog only tells. */
+  submitLabel?: string
   isDestructive?: boolean
+  isWide?: boolean
+  onOpenChange?(isOpen: boolean): void
   /** The dialog closes when this resolves, and shows the error if it rejects. */
-  onSubmit(form: FormData): Promise<unknown>
+  onSubmit?(form: FormData): Promise<unknown>
   children?: ReactNode
 }
 
@@ -20,25 +24,38 @@ export function FormDialog({
   about,
   submitLabel,
   isDestructive,
+  isWide,
+  onOpenChange,
   onSubmit,
   children,
 }: FormDialogProps): ReactNode {
   const [state, setState] = useState<'closed' | 'open' | 'sending' | Error>('closed')
 
+  function setOpen(isOpen: boolean): void {
+    setState(isOpen ? 'open' : 'closed')
+    onOpenChange?.(isOpen)
+  }
+
   function submit(event: FormEvent<HTMLFormElement>): void {
     event.preventDefault()
     // React would pass the event on to a form that holds the trigger.
     event.stopPropagation()
+    if (!onSubmit || state === 'sending') return
     setState('sending')
-    onSubmit(new FormData(event.currentTarget)).then(() => setState('closed'), setState)
+    onSubmit(new FormData(event.currentTarget)).then(() => setOpen(false), setState)
   }
 
   return (
-    <Dialog.Root open={state !== 'closed'} onOpenChange={(isOpen) => setState(isOpen ? 'open' : 'closed')}>
+    <Dialog.Root open={state !== 'closed'} onOpenChange={setOpen}>
       <Dialog.Trigger asChild>{trigger}</Dialog.Trigger>
       <Dialog.Portal>
         <Dialog.Overlay className="fixed inset-0 z-40 overflow-y-auto bg-veil p-4">
-          <Dialog.Content className="mx-auto mt-[12vh] max-w-md rounded-lg border bg-panel p-5 shadow-xl outline-none">
+          <Dialog.Content
+            className={cn(
+              'mx-auto rounded-lg border bg-panel p-5 shadow-xl outline-none',
+              isWide ? 'mt-[4vh] max-w-3xl' : 'mt-[12vh] max-w-md',
+            )}
+          >
             <form onSubmit={submit} className="space-y-4">
               <div className="space-y-1">
                 <Dialog.Title className="text-base font-semibold">{title}</Dialog.Title>
@@ -50,9 +67,11 @@ export function FormDialog({
                 <Dialog.Close asChild>
                   <Button>Close</Button>
                 </Dialog.Close>
-                <Button type="submit" variant={isDestructive ? 'danger' : 'primary'} busy={state === 'sending'}>
-                  {submitLabel}
-                </Button>
+                {submitLabel && (
+                  <Button type="submit" variant={isDestructive ? 'danger' : 'primary'} busy={state === 'sending'}>
+                    {submitLabel}
+                  </Button>
+                )}
               </div>
             </form>
           </Dialog.Content>

@@ -1,0 +1,79 @@
+import Link from 'next/link'
+import { type ReactNode, useId } from 'react'
+import { client } from '@/client/api'
+import { stepPath } from '@/client/paths'
+import { PoolName } from '../pools/pool-name'
+import { ButtonLink } from '../ui/button'
+import { Sentence } from '../ui/sentence'
+import { Time } from '../ui/time'
+import { BudgetCard } from './budget-card'
+import { CardBody } from './card'
+import { DecisionButton } from './decision-controls'
+import { GateCard } from './gate-card'
+import { DecisionKind } from './kinds'
+import { LoopCard } from './loop-card'
+import { FailureCard, QuestionCard } from './step-cards'
+import type { Approval } from './views'
+
+export function ConfirmButton({ id, action }: { id: string; action: string }): ReactNode {
+  return <DecisionButton request={() => client.overview.confirm.mutate({ decision: id })}>{action}</DecisionButton>
+}
+
+function Body({ approval: { id, kind, summary, action, pool, facts } }: { approval: Approval }): ReactNode {
+  if (facts?.gate && kind === 'gate') return <GateCard facts={facts} gate={facts.gate} />
+  if (facts?.loop && kind === 'loop-exhausted') return <LoopCard facts={facts} loop={facts.loop} />
+  if (facts?.step && kind === 'question') return <QuestionCard facts={facts} step={facts.step} />
+  if (facts?.step && kind === 'step-failed') return <FailureCard facts={facts} step={facts.step} />
+  if (facts && kind === 'budget') return <BudgetCard facts={facts} summary={summary} />
+  const actions = (
+    <>
+      {action && <ConfirmButton id={id} action={action} />}
+      {(pool || kind === 'long-wait') && (
+        <ButtonLink href="/pools" variant="ghost">
+          See the pools
+        </ButtonLink>
+      )}
+    </>
+  )
+  return (
+    <CardBody actions={actions}>
+      <p className="wrap-anywhere">
+        <Sentence text={summary} />
+      </p>
+    </CardBody>
+  )
+}
+
+export function ApprovalCard({ approval, namesRun }: { approval: Approval; namesRun?: boolean }): ReactNode {
+  const { id, kind, pool, run, facts, openedAt } = approval
+  const titleId = useId()
+  return (
+    <article id={id} aria-labelledby={titleId} className="@container scroll-mt-12 rounded-lg border bg-panel">
+      <div className="flex flex-wrap items-baseline justify-between gap-x-6 gap-y-0.5 border-b px-4 py-2.5">
+        <h2 id={titleId} className="flex min-w-0 flex-wrap items-center gap-x-3 font-semibold wrap-anywhere">
+          <DecisionKind kind={kind} />{' '}
+          {run && facts?.step ? (
+            <Link href={stepPath(run)} prefetch={false} className="link">
+              {run.step}
+            </Link>
+          ) : (
+            run?.step
+          )}
+          {pool && <PoolName name={pool} />}
+        </h2>
+        <p className="text-xs text-muted">
+          Since <Time at={openedAt} />
+        </p>
+        {namesRun && run && (
+          <p className="w-full text-muted wrap-anywhere">
+            <Link href={stepPath({ ...run, step: null })} prefetch={false} className="link mr-2 text-ink">
+              {run.goal}
+            </Link>{' '}
+            <code className="mr-2 text-xs">{run.shortId}</code> <span className="text-xs">{facts?.run.project}</span>
+          </p>
+        )}
+      </div>
+      <Body approval={approval} />
+    </article>
+  )
+}

@@ -1,0 +1,22 @@
+import type { ReactNode } from 'react'
+
+export function Band({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="space-y-1.5">
+      <h3 className="text-xs font-medium text-muted">{title}</h3>
+      {children}
+    </div>
+  )
+}
+
+/** The facts, with the buttons beside them where there is room, and below them where there is not. */
+export function CardBody({ actions, children }: { actions: ReactNode; children: ReactNode }): ReactNode {
+  return (
+    <div className="grid grid-cols-1 @3xl:grid-cols-[minmax(0,1fr)_19rem]">
+      <div className="space-y-4 p-4">{children}</div>
+      <div className="border-t p-4 @3xl:border-t-0 @3xl:border-l">
+        <div className="sticky top-[calc(var(--banner)+1rem)] flex flex-wrap gap-2 [&>button]:grow">{actions}</div>
+      </div>
+    </div>
+  )
+}

@@ -1,0 +1,104 @@
+import { useQuery } from '@tanstack/react-query'
+import type { ReactNode } from 'react'
+import { api, client } from '@/client/api'
+import { Button } from '../ui/button'
+import { Loaded } from '../ui/loaded'
+import { IssueList } from '../ui/program-editor'
+import { Band, CardBody } from './card'
+import { DecisionButton, DecisionDialog, DecisionForm } from './decision-controls'
+import { continueWithNote, NoteField, RejectGate } from './gate-buttons'
+import { HeldBack } from './held-back'
+import { describePlan, PlannedSteps } from './planned-steps'
+import { ReplyButton } from './step-cards'
+import { useProposer } from './use-proposer'
+import type { ApprovalFacts } from './views'
+import { Work } from './work'
+
+interface GateProps {
+  facts: ApprovalFacts
+  gate: NonNullable<ApprovalFacts['gate']>
+}
+
+function GateFacts({ facts, gate, children }: GateProps & { children?: ReactNode }): ReactNode {
+  return (
+    <>
+      <div className="space-y-1">
+        <p className="whitespace-pre-wrap wrap-anywhere">{gate.why}</p>
+        {gate.condition && <p className="text-muted">It stops only if {gate.condition}.</p>}
+      </div>
+      {children}
+      <Work title="The work behind it" facts={facts} />
+      {(facts.blocked.length > 0 || !children) && (
+        <Band title="Continuing releases">
+          <HeldBack run={facts.run.shortId} ids={facts.blocked} />
+        </Band>
+      )}
+    </>
+  )
+}
+
+function ProposalCard({ facts, gate, proposer }: GateProps & { proposer: string }): ReactNode {
+  const run = facts.run.shortId
+  const addition = { run, fromAnswer: proposer }
+  const preview = useQuery(api.programs.previewAddition.queryOptions(addition))
+  const seenAttempt = preview.data?.ok && preview.data.attemptId
+  const { summary } = Object(facts.sources.find(({ id }) => id === proposer)?.attempts.at(-1)?.answer)
+  const actions = (
+    <>
+      {seenAttempt && (
+        <DecisionButton
+          variant="primary"
+          className="w-full"
+          request={() => client.controls.add.mutate({ ...addition, seenAttempt, continueGate: gate.id })}
+        >
+          Add these steps and continue
+        </DecisionButton>
+      )}
+      <ReplyButton run={run} step={proposer} label="Ask for changes" />
+      <RejectGate run={run} gate={gate.id} />
+      <DecisionDialog
+        trigger={<Button variant="ghost">Continue without them</Button>}
+        title={`Continue ${gate.id} without the steps?`}
+        about="Nothing is added. You can still add them later, from the step's page."
+        submitLabel="Continue the gate"
+        onSubmit={(form) => continueWithNote(run, gate.id, form)}
+      >
+        <NoteField />
+      </DecisionDialog>
+    </>
+  )
+  return (
+    <CardBody actions={actions}>
+      <GateFacts facts={facts} gate={gate}>
+        <Loaded query={preview}>
+          {({ nodes, blocks, issues }) => (
+            <Band title={`${proposer} proposes ${describePlan(nodes) || 'steps that cannot be added'}`}>
+              {typeof summary === 'string' && <p className="whitespace-pre-wrap wrap-anywhere">{summary}</p>}
+              <IssueList issues={issues} />
+              {nodes.length > 0 && <PlannedSteps nodes={nodes} blocks={blocks} />}
+            </Band>
+          )}
+        </Loaded>
+      </GateFacts>
+    </CardBody>
+  )
+}
+
+export function GateCard({ facts, gate }: GateProps): ReactNode {
+  const run = facts.run.shortId
+  const proposer = useProposer(facts)
+  if (proposer) return <ProposalCard facts={facts} gate={gate} proposer={proposer} />
+  const actions = (
+    <>
+      <DecisionForm submitLabel="Continue" onSubmit={(form) => continueWithNote(run, gate.id, form)}>
+        <NoteField />
+      </DecisionForm>
+      <RejectGate run={run} gate={gate.id} />
+    </>
+  )
+  return (
+    <CardBody actions={actions}>
+      <GateFacts facts={facts} gate={gate} />
+    </CardBody>
+  )
+}

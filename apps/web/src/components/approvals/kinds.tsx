@@ -1,0 +1,23 @@
+import { Clock, Diamond, Gauge, MessageCircleQuestion, Repeat, Wallet } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { State, type StateLook } from '../ui/state'
+import type { Approval } from './views'
+
+const KINDS: Record<Approval['kind'], StateLook & { label: string }> = {
+  gate: { tone: 'warn', icon: Diamond, label: 'Gate' },
+  question: { tone: 'warn', icon: MessageCircleQuestion, label: 'Question' },
+  'loop-exhausted': { tone: 'warn', icon: Repeat, label: 'Out of rounds' },
+  'step-failed': { tone: 'bad', label: 'Failed step' },
+  budget: { tone: 'warn', icon: Wallet, label: 'Budget spent' },
+  'attempt-lost': { tone: 'bad', label: 'Lost attempt' },
+  'long-wait': { tone: 'warn', icon: Clock, label: 'Long wait' },
+  'pool-signed-out': { tone: 'bad', label: 'Signed out' },
+  'pool-billing': { tone: 'bad', label: 'Billing' },
+  'pool-paid-use': { tone: 'warn', icon: Wallet, label: 'Paid use' },
+  'pool-limit': { tone: 'warn', icon: Gauge, label: 'Usage limit' },
+}
+
+export function DecisionKind({ kind }: { kind: Approval['kind'] }): ReactNode {
+  const { label, ...look } = KINDS[kind]
+  return <State {...look}>{label}</State>
+}

@@ -1,0 +1,63 @@
+import { counted, limits } from '@paceline/engine/rules'
+import type { ReactNode } from 'react'
+import { client } from '@/client/api'
+import { Button } from '../ui/button'
+import { Field, Select } from '../ui/fields'
+import { Band, CardBody } from './card'
+import { DecisionDialog, DecisionForm } from './decision-controls'
+import { continueWithNote, NoteField } from './gate-buttons'
+import { HeldBack } from './held-back'
+import { GiveUp } from './step-cards'
+import type { ApprovalFacts } from './views'
+import { Work } from './work'
+
+const ROUNDS = Array.from({ length: limits.loopRounds }, (_, index) => index + 1)
+
+export function LoopCard({
+  facts,
+  loop,
+}: {
+  facts: ApprovalFacts
+  loop: NonNullable<ApprovalFacts['loop']>
+}): ReactNode {
+  const run = facts.run.shortId
+  const actions = (
+    <>
+      <DecisionForm
+        submitLabel="Give it more rounds"
+        onSubmit={(form) => client.controls.continue.mutate({ run, node: loop.id, rounds: Number(form.get('rounds')) })}
+      >
+        <Field label="More rounds">
+          {(control) => (
+            <Select {...control} name="rounds">
+              {ROUNDS.map((rounds) => (
+                <option key={rounds} value={rounds}>
+                  {counted(rounds, 'round')}
+                </option>
+              ))}
+            </Select>
+          )}
+        </Field>
+      </DecisionForm>
+      <DecisionDialog
+        trigger={<Button>Release it unmet</Button>}
+        title={`Release ${loop.id} unmet?`}
+        about={`What depends on it goes on, although it is not true that ${loop.condition}.`}
+        submitLabel="Release the loop"
+        onSubmit={(form) => continueWithNote(run, loop.id, form)}
+      >
+        <NoteField />
+      </DecisionDialog>
+      <GiveUp run={run} />
+    </>
+  )
+  return (
+    <CardBody actions={actions}>
+      <p className="wrap-anywhere">{loop.why}</p>
+      <Work title={`Round ${loop.round}, its last`} facts={facts} />
+      <Band title="Waiting on it">
+        <HeldBack run={run} ids={facts.blocked} />
+      </Band>
+    </CardBody>
+  )
+}
