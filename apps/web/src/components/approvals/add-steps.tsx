@@ -6,10 +6,9 @@ import { useDebounced } from '@/client/use-debounced'
 import { Button } from '../ui/button'
 import { FormDialog } from '../ui/form-dialog'
 import { ErrorNotice, Loading } from '../ui/loaded'
-import { IssueList, ProgramEditor } from '../ui/program-editor'
+import { IssueList, ProgramEditor, TYPING_PAUSE_MS } from '../ui/program-editor'
 import { PlannedSteps } from './planned-steps'
 
-const TYPING_PAUSE_MS = 300
 const EXAMPLE = `steps:
   - id: tidy-up
     lane: build

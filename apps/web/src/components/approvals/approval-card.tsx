@@ -15,10 +15,6 @@ import { LoopCard } from './loop-card'
 import { FailureCard, QuestionCard } from './step-cards'
 import type { Approval } from './views'
 
-export function ConfirmButton({ id, action }: { id: string; action: string }): ReactNode {
-  return <DecisionButton request={() => client.overview.confirm.mutate({ decision: id })}>{action}</DecisionButton>
-}
-
 function Body({ approval: { id, kind, summary, action, pool, facts } }: { approval: Approval }): ReactNode {
   if (facts?.gate && kind === 'gate') return <GateCard facts={facts} gate={facts.gate} />
   if (facts?.loop && kind === 'loop-exhausted') return <LoopCard facts={facts} loop={facts.loop} />
@@ -27,7 +23,9 @@ function Body({ approval: { id, kind, summary, action, pool, facts } }: { approv
   if (facts && kind === 'budget') return <BudgetCard facts={facts} summary={summary} />
   const actions = (
     <>
-      {action && <ConfirmButton id={id} action={action} />}
+      {action && (
+        <DecisionButton request={() => client.overview.confirm.mutate({ decision: id })}>{action}</DecisionButton>
+      )}
       {(pool || kind === 'long-wait') && (
         <ButtonLink href="/pools" variant="ghost">
           See the pools

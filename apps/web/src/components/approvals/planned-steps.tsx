@@ -1,11 +1,11 @@
 import { counted, describeCondition, describeEvidence } from '@paceline/engine/rules'
 import type { ReactNode } from 'react'
+import type { PlannedNode } from '@/client/views'
 import { PlanGraph } from '../graph/plan-graph'
 import { Output } from '../ui/code'
 import { Disclosure } from '../ui/disclosure'
 import { Tag } from '../ui/state'
 import { OutwardMark } from './held-back'
-import type { PlannedNode } from './views'
 
 export function describePlan(nodes: PlannedNode[]): string {
   const counts = ['step', 'gate', 'loop'].map(

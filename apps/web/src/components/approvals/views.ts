@@ -5,5 +5,3 @@ type Outputs = inferRouterOutputs<AppRouter>
 
 export type Approval = Outputs['approvals']['list']['approvals'][number]
 export type ApprovalFacts = NonNullable<Approval['facts']>
-export type AdditionPreview = Outputs['programs']['previewAddition']
-export type PlannedNode = AdditionPreview['nodes'][number]

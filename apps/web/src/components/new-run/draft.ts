@@ -1,32 +1,59 @@
-import { effortSchema, limits } from '@paceline/engine/rules'
+import { effortSchema, limits, reasoningSchema, usageLimitPolicySchema } from '@paceline/engine/rules'
 import { nanoid } from 'nanoid'
 import { useState } from 'react'
 import { z } from 'zod'
-import type { PickQuery, TaskInput } from '../../client/views'
+import type { client } from '@/client/api'
+import type { PickQuery, Project, TaskInput } from '@/client/views'
+import { commandsIn } from '../projects/checks-field'
 
 const STORAGE_KEY = 'paceline.draft'
 
-/** The form as typed. Numbers stay text until it is sent. */
-const draftSchema = z.object({
-  idempotencyKey: z.string().default(() => nanoid()),
+const text = z.string().default('')
+
+const taskFields = z.object({
   lane: z.enum(['build', 'analyze']).default('build'),
-  project: z.string().default(''),
-  prompt: z.string().default(''),
+  prompt: text,
   checks: z.array(z.object({ id: z.string(), cmd: z.string() })).default([{ id: 'first', cmd: '' }]),
   checkTimeoutSec: z.string().default(String(limits.checkTimeoutSec.default)),
   effort: effortSchema.default('medium'),
-  timeoutMinutes: z.string().default(''),
+  timeoutMinutes: text,
   retry: z.boolean().default(true),
   /** Empty, or such as "use pools codex". */
-  route: z.string().default(''),
+  route: text,
   /** The files themselves are too large to keep, but a reload should not drop them silently. */
   attachmentNames: z.array(z.string()).default([]),
+})
+
+const programFields = z.object({
+  goal: text,
+  program: text,
+  pool: text,
+  concurrency: text,
+  attempts: text,
+  additions: text,
+  minutes: text,
+})
+
+/** The forms as typed. Numbers stay text until they are sent. */
+const draftSchema = z.object({
+  idempotencyKey: z.string().default(() => nanoid()),
+  project: text,
+  model: text,
+  reasoning: reasoningSchema.or(z.literal('')).default(''),
+  onUsageLimit: usageLimitPolicySchema.or(z.literal('')).default(''),
+  ...taskFields.shape,
+  ...programFields.shape,
 })
 export type Draft = z.infer<typeof draftSchema>
 
 export interface DraftProps {
   draft: Draft
   edit(change: Partial<Draft>): void
+}
+
+export interface FormProps extends DraftProps {
+  projects: Project[]
+  project: Project | undefined
 }
 
 function storedDraft(): Draft {
@@ -45,9 +72,9 @@ function store(draft: Partial<Draft>): void {
   }
 }
 
-/** The next task is likely to be in the same project. */
-export function forgetDraft({ project }: Draft): void {
-  store({ project })
+/** The next run is likely to be in the same project, and the other form may hold unsent work. */
+export function forgetDraft(draft: Draft, sent: 'task' | 'program'): void {
+  store({ project: draft.project, ...(sent === 'task' ? programFields : taskFields).parse(draft) })
 }
 
 /** Sending the same draft twice makes one run. An edit makes it another task, with another key. */
@@ -63,9 +90,15 @@ export function useDraft(): DraftProps {
   return { draft, edit }
 }
 
-export function pickQueryOf({ lane, effort, route }: Draft, project: string | undefined): PickQuery {
+export function pickQueryOf({ lane, effort, model, route }: Draft, project: string | undefined): PickQuery {
   const [, filter, kind, name] = /^(use|avoid) (pools|providers) (.+)$/.exec(route) ?? []
-  return { lane, effort, project, route: filter && kind ? { [kind]: { [filter]: [name] } } : {} }
+  return {
+    lane,
+    effort,
+    project,
+    model: model || undefined,
+    route: filter && kind ? { [kind]: { [filter]: [name] } } : {},
+  }
 }
 
 export function taskOf(draft: Draft): Omit<TaskInput, keyof PickQuery> {
@@ -74,7 +107,37 @@ export function taskOf(draft: Draft): Omit<TaskInput, keyof PickQuery> {
   return {
     prompt,
     retry,
-    checks: checks.filter(({ cmd }) => cmd.trim()).map(({ cmd }) => ({ cmd, timeoutSec })),
+    reasoning: draft.reasoning || undefined,
+    checks: commandsIn(checks).map((cmd) => ({ cmd, timeoutSec })),
     timeoutSec: timeoutMinutes ? Number(timeoutMinutes) * 60 : undefined,
+  }
+}
+
+type WorkflowInput = Parameters<typeof client.runs.startWorkflow.mutate>[0]
+
+export function overridesOf({ pool, model, reasoning }: Draft): Pick<WorkflowInput, 'pool' | 'model' | 'reasoning'> {
+  return { pool: pool || undefined, model: model || undefined, reasoning: reasoning || undefined }
+}
+
+/** JSON would turn NaN into null, which for minutes means no limit. */
+function numberIn(typed: string, what: string): number | undefined {
+  if (!Number.isFinite(Number(typed))) throw new Error(`The ${what} must be a number, not "${typed}".`)
+  return typed ? Number(typed) : undefined
+}
+
+export function workflowOf(draft: Draft): WorkflowInput {
+  const { goal, program, idempotencyKey } = draft
+  return {
+    goal,
+    program,
+    idempotencyKey,
+    ...overridesOf(draft),
+    onUsageLimit: draft.onUsageLimit || undefined,
+    concurrency: numberIn(draft.concurrency, 'count of steps at once'),
+    budget: {
+      attempts: numberIn(draft.attempts, 'budget of attempts'),
+      additions: numberIn(draft.additions, 'budget of additions'),
+      minutes: numberIn(draft.minutes, 'budget of minutes'),
+    },
   }
 }

@@ -1,102 +1,62 @@
 'use client'
 
-import { taskSchema } from '@paceline/engine/rules'
-import { useMutation, useQuery } from '@tanstack/react-query'
-import { useRouter } from 'next/navigation'
-import type { FormEvent, ReactNode } from 'react'
-import { api, client } from '@/client/api'
-import { stepPath } from '@/client/paths'
+import { useQuery } from '@tanstack/react-query'
+import dynamic from 'next/dynamic'
+import { useSearchParams } from 'next/navigation'
+import { type ReactNode, useOptimistic, useTransition } from 'react'
+import { api } from '@/client/api'
+import { setSearchParams } from '@/client/search-params'
 import type { Project } from '@/client/views'
-import { PickPreview } from '../pick/pick-preview'
-import { ProjectFields } from '../projects/project-fields'
-import { Button } from '../ui/button'
 import { Choice } from '../ui/fields'
-import { ErrorNotice, Loaded } from '../ui/loaded'
-import { Columns, PageHeader, Panel } from '../ui/panel'
-import { ChecksField } from './checks-field'
-import { type DraftProps, forgetDraft, pickQueryOf, taskOf, useDraft } from './draft'
-import { Options } from './options'
-import { PromptField } from './prompt-field'
+import { Loaded, Loading } from '../ui/loaded'
+import { PageHeader } from '../ui/panel'
+import { useDraft } from './draft'
+import { TaskForm } from './task-form'
 import { useAttachments } from './use-attachments'
 
-const LANES = [
-  { lane: 'build', label: 'Change code', hint: 'Passes only if files changed.' },
-  { lane: 'analyze', label: 'Answer a question', hint: 'Reads the project and reports back.' },
+const ProgramForm = dynamic(async () => (await import('./program-form')).ProgramForm, { loading: Loading })
+
+const KINDS = [
+  { kind: 'build', label: 'Change code', hint: 'Passes only if files changed.' },
+  { kind: 'analyze', label: 'Answer a question', hint: 'Reads the project and reports back.' },
+  { kind: 'program', label: 'Run a program', hint: 'Several steps, with gates and loops.' },
 ] as const
 
-function LaneField({ draft, edit }: DraftProps): ReactNode {
-  return (
-    <fieldset aria-label="Kind of task" className="grid gap-2 sm:grid-cols-2">
-      {LANES.map(({ lane, ...words }) => (
-        <Choice
-          key={lane}
-          type="radio"
-          name="lane"
-          checked={draft.lane === lane}
-          onChange={() => edit({ lane })}
-          className="rounded-md border px-3 py-2 hover:bg-wash/60 has-checked:border-ink/60 has-checked:bg-wash/60"
-          {...words}
-        />
-      ))}
-    </fieldset>
-  )
-}
-
-function TaskForm({ projects }: { projects: Project[] }): ReactNode {
-  const router = useRouter()
-  const form = useDraft()
-  const { draft, edit } = form
+function NewRun({ projects }: { projects: Project[] }): ReactNode {
+  const { draft, edit } = useDraft()
   const attachments = useAttachments((attachmentNames) => edit({ attachmentNames }))
+  // The router reads the URL a moment later, and a radio button must not wait for that.
+  const [isProgram, showProgram] = useOptimistic(useSearchParams().get('kind') === 'program')
+  const [, startTransition] = useTransition()
   // With several projects, a guess could send an agent to edit the wrong one.
   const project = projects.length === 1 ? projects[0] : projects.find(({ name }) => name === draft.project)
-  const pickQuery = pickQueryOf(draft, project?.name)
+  const form = { draft, edit, projects, project }
 
-  const start = useMutation({
-    mutationFn() {
-      const { lane, effort, route } = pickQuery
-      const files = attachments.files.map(({ name, base64 }) => ({ name, base64 }))
-      const task = taskSchema.safeParse({ ...taskOf(draft), lane, effort, route, attachments: files })
-      if (!project)
-        throw new Error(projects.length > 0 ? 'Choose a project.' : 'Add a project for the agent to work in.')
-      if (!task.success) throw new Error([...new Set(task.error.issues.map(({ message }) => message))].join(' '))
-      return client.runs.start.mutate({ ...task.data, project: project.name, idempotencyKey: draft.idempotencyKey })
-    },
-    onSuccess: () => forgetDraft(draft),
-  })
-  const isBusy = start.isPending || start.isSuccess || attachments.isReading
-
-  function submit(event: FormEvent): void {
-    event.preventDefault()
-    if (!isBusy) start.mutate(undefined, { onSuccess: ({ shortId }) => router.push(stepPath({ shortId, step: null })) })
+  function choose(kind: (typeof KINDS)[number]['kind']): void {
+    edit(kind === 'program' ? {} : { lane: kind })
+    startTransition(() => {
+      showProgram(kind === 'program')
+      setSearchParams({ kind: kind === 'program' ? kind : null })
+    })
   }
 
   return (
-    <Columns
-      aside={
-        <Panel title="Where it would go now">
-          <PickPreview task={pickQuery} withCandidates />
-        </Panel>
-      }
-    >
-      <form onSubmit={submit} className="divide-y rounded-lg border bg-panel">
-        <div className="space-y-5 p-4">
-          <LaneField {...form} />
-          <ProjectFields projects={projects} chosen={project} onChoose={(name) => edit({ project: name })} />
-          <PromptField {...form} attachments={attachments} />
-          <ChecksField {...form} />
-        </div>
-        <Options {...form} />
-        <div className="space-y-3 px-4 py-3">
-          <ErrorNotice error={start.error} />
-          <div className="flex items-center justify-end gap-3">
-            <span className="hidden text-xs text-muted md:inline">Ctrl or ⌘ + Enter</span>
-            <Button type="submit" variant="primary" busy={isBusy}>
-              Start run
-            </Button>
-          </div>
-        </div>
-      </form>
-    </Columns>
+    <>
+      <fieldset aria-label="Kind of run" className="grid gap-2 sm:grid-cols-3">
+        {KINDS.map(({ kind, ...words }) => (
+          <Choice
+            key={kind}
+            type="radio"
+            name="kind"
+            checked={kind === (isProgram ? 'program' : draft.lane)}
+            onChange={() => choose(kind)}
+            className="rounded-lg border bg-panel px-3 py-2 hover:bg-wash/60 has-checked:border-ink/60"
+            {...words}
+          />
+        ))}
+      </fieldset>
+      {isProgram ? <ProgramForm form={form} /> : <TaskForm form={form} attachments={attachments} />}
+    </>
   )
 }
 
@@ -105,7 +65,7 @@ export function NewRunPage(): ReactNode {
   return (
     <>
       <PageHeader title="New run" />
-      <Loaded query={list}>{({ projects }) => <TaskForm projects={projects} />}</Loaded>
+      <Loaded query={list}>{({ projects }) => <NewRun projects={projects} />}</Loaded>
     </>
   )
 }

@@ -3,7 +3,7 @@ import Image from 'next/image'
 import { type ClipboardEvent, type DragEvent, memo, type ReactNode, useRef, useState } from 'react'
 import { Button } from '../ui/button'
 import { cn } from '../ui/class-names'
-import { Field, Textarea } from '../ui/fields'
+import { Field, submitOnControlEnter, Textarea } from '../ui/fields'
 import { ErrorNotice } from '../ui/loaded'
 import { Notice } from '../ui/notice'
 import { type Attachment, formatBytes } from './attachments'
@@ -62,9 +62,7 @@ export function PromptField({ draft, edit, attachments }: DraftProps & { attachm
             onDragOver={drag}
             onDragLeave={drag}
             onDrop={drag}
-            onKeyDown={({ key, metaKey, ctrlKey, currentTarget }) =>
-              key === 'Enter' && (metaKey || ctrlKey) && currentTarget.form?.requestSubmit()
-            }
+            onKeyDown={submitOnControlEnter}
             className={cn(
               'field-sizing-content max-h-[50vh] min-h-40',
               isDraggedOver && 'border-dashed border-ink bg-wash',

@@ -14,7 +14,7 @@ import { Empty, Panel } from '../ui/panel'
 import { Elapsed, formatMinutes, Time } from '../ui/time'
 
 function AssignmentRow({ assignment }: { assignment: Assignment }): ReactNode {
-  const { pool, startedAt, expectedMinutes, warnings } = assignment
+  const { pool, step, startedAt, expectedMinutes, warnings } = assignment
   const time = (
     <>
       <Elapsed since={startedAt} />{' '}
@@ -28,7 +28,12 @@ function AssignmentRow({ assignment }: { assignment: Assignment }): ReactNode {
     <RunRowLayout
       run={assignment}
       state={<StatusState status="running" />}
-      facts={<PoolName name={pool} />}
+      facts={
+        <>
+          {step !== 'task' && <code className="truncate">{step}</code>}
+          <PoolName name={pool} />
+        </>
+      }
       time={time}
     >
       <p className="text-muted">{describeProgress(assignment)}</p>

@@ -1,63 +1,64 @@
-import { useMutation } from '@tanstack/react-query'
 import Link from 'next/link'
 import type { ReactNode } from 'react'
-import { api } from '@/client/api'
-import { stepPath } from '@/client/paths'
 import type { Decision } from '@/client/views'
+import { DecisionKind } from '../approvals/kinds'
 import { PoolName } from '../pools/pool-name'
-import { Button } from '../ui/button'
-import { ErrorNotice } from '../ui/loaded'
+import { ButtonLink } from '../ui/button'
 import { Panel } from '../ui/panel'
 import { Sentence } from '../ui/sentence'
 import { State } from '../ui/state'
 import { Time } from '../ui/time'
 
-function DecisionRow({ decision: { id, summary, action, pool, run, openedAt } }: { decision: Decision }): ReactNode {
-  const confirm = useMutation(api.overview.confirm.mutationOptions())
+const LISTED_DECISIONS = 8
+
+function DecisionRow({ decision: { id, kind, summary, pool, run, openedAt } }: { decision: Decision }): ReactNode {
   return (
-    <div className="space-y-2 px-4 py-3">
-      <div className="flex flex-wrap items-center gap-x-6 gap-y-2">
-        <div className="min-w-0 flex-1 basis-72 space-y-1">
-          <p>
-            <Sentence text={summary} />
-          </p>
-          <p className="flex flex-wrap items-center gap-x-3 text-xs leading-5 text-muted">
-            {run && (
-              <Link href={stepPath(run)} className="link truncate">
-                {run.goal}
-              </Link>
-            )}
-            {pool && (
-              <Link href="/pools" className="hover:text-ink">
-                <PoolName name={pool} />
-              </Link>
-            )}
-            <span>
-              Since <Time at={openedAt} />
-            </span>
-          </p>
-        </div>
-        <Button busy={confirm.isPending} onClick={() => confirm.mutate({ decision: id })}>
-          {action}
-        </Button>
+    <li className="relative grid grid-cols-1 gap-x-4 gap-y-0.5 px-4 py-2.5 last:rounded-b-lg hover:bg-wash/60 sm:grid-cols-[7rem_minmax(0,1fr)]">
+      <div>
+        <DecisionKind kind={kind} />
       </div>
-      <ErrorNotice error={confirm.error} />
-    </div>
+      <div>
+        <Link
+          href={`/approvals#${id}`}
+          prefetch={false}
+          className="line-clamp-1 font-medium wrap-anywhere after:absolute after:inset-0"
+        >
+          {run ? run.goal : pool && <PoolName name={pool} />}
+        </Link>
+        <p className="line-clamp-2 text-muted wrap-anywhere">
+          <Sentence text={summary} />
+        </p>
+        <p className="text-xs leading-5 text-muted wrap-anywhere">
+          {run?.step && <code className="mr-3">{run.step}</code>}
+          Since <Time at={openedAt} />
+        </p>
+      </div>
+    </li>
   )
 }
 
 export function NeedsYou({ decisions }: { decisions: Decision[] }): ReactNode {
-  const note =
-    decisions.length > 0 ? (
-      <State tone="warn">{decisions.length}</State>
-    ) : (
-      <span className="text-muted">Nothing right now.</span>
+  if (decisions.length === 0)
+    return (
+      <Panel title="Needs you" note={<span className="text-muted">Nothing right now.</span>}>
+        {null}
+      </Panel>
     )
+  const decide = (
+    <ButtonLink href="/approvals" size="small" variant="primary" className="mx-2">
+      Decide in Approvals
+    </ButtonLink>
+  )
   return (
-    <Panel title="Needs you" note={note}>
-      {decisions.map((decision) => (
-        <DecisionRow key={decision.id} decision={decision} />
-      ))}
+    <Panel title="Needs you" note={<State tone="warn">{decisions.length}</State>} actions={decide}>
+      <ul className="divide-y">
+        {decisions.slice(0, LISTED_DECISIONS).map((decision) => (
+          <DecisionRow key={decision.id} decision={decision} />
+        ))}
+        {decisions.length > LISTED_DECISIONS && (
+          <li className="px-4 py-2.5 text-muted">and {decisions.length - LISTED_DECISIONS} more</li>
+        )}
+      </ul>
     </Panel>
   )
 }

@@ -1,47 +1,9 @@
-import { type Permissions, permissionsSchema } from '@paceline/engine/rules'
-import { useMutation } from '@tanstack/react-query'
+import Link from 'next/link'
 import type { ReactNode } from 'react'
-import { api } from '@/client/api'
 import type { Project } from '@/client/views'
-import { Choice, Field, Select } from '../ui/fields'
-import { FormDialog } from '../ui/form-dialog'
+import { Field, Select } from '../ui/fields'
 import { AddProject } from './add-project'
-
-const PERMISSIONS: Record<Permissions, { label: string; hint: string }> = {
-  restricted: { label: 'Restricted', hint: 'Edits in the project, with no network and few or sandboxed commands.' },
-  standard: { label: 'Standard', hint: 'Edits in the project, commands and the network: enough to install and test.' },
-  full: { label: 'Full', hint: 'No permission checks and no sandbox. An agent can do whatever you can.' },
-}
-
-function ProjectPermissions({ project: { name, permissions } }: { project: Project }): ReactNode {
-  const update = useMutation(api.projects.update.mutationOptions())
-  return (
-    <FormDialog
-      trigger={
-        <button type="button" className="link">
-          {PERMISSIONS[permissions].label} permissions
-        </button>
-      }
-      title={`Permissions in ${name}`}
-      about="What an agent that changes code may do, in every run of this project. Nobody is there to grant more."
-      submitLabel="Save"
-      onSubmit={(form) =>
-        update.mutateAsync({ project: name, permissions: permissionsSchema.parse(form.get('permissions')) })
-      }
-    >
-      {permissionsSchema.options.map((value) => (
-        <Choice
-          key={value}
-          type="radio"
-          name="permissions"
-          value={value}
-          defaultChecked={value === permissions}
-          {...PERMISSIONS[value]}
-        />
-      ))}
-    </FormDialog>
-  )
-}
+import { PERMISSIONS, settingsPath } from './choices'
 
 interface ProjectFieldsProps {
   projects: Project[]
@@ -52,7 +14,10 @@ interface ProjectFieldsProps {
 export function ProjectFields({ projects, chosen, onChoose }: ProjectFieldsProps): ReactNode {
   const hint = chosen && (
     <>
-      {chosen.checkouts.map(({ path }) => path).join(', ')} · <ProjectPermissions project={chosen} />
+      {chosen.checkouts.map(({ path }) => path).join(', ')} ·{' '}
+      <Link href={settingsPath(chosen.name)} className="link">
+        {PERMISSIONS[chosen.permissions].label} permissions
+      </Link>
     </>
   )
   return (

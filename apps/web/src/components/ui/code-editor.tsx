@@ -44,6 +44,11 @@ function rangeOf(doc: Text, { line, column }: ProgramIssue): { from: number; to:
   return { from: Math.min(from + (column ?? 1) - 1, to), to }
 }
 
+function submitForm({ dom }: EditorView): boolean {
+  dom.closest('form')?.requestSubmit()
+  return true
+}
+
 /** For YAML, and so for JSON. Tab is left to the browser, so the keyboard is never trapped. */
 export function CodeEditor({ label, hint, text, onChange, issues, target }: CodeEditorProps): ReactNode {
   const parent = useRef<HTMLDivElement>(null)
@@ -53,7 +58,7 @@ export function CodeEditor({ label, hint, text, onChange, issues, target }: Code
   useEffect(() => {
     const extensions = [
       [lineNumbers(), lintGutter(), history(), yaml(), syntaxHighlighting(colours), theme, placeholder(hint)],
-      keymap.of([...defaultKeymap, ...historyKeymap]),
+      keymap.of([{ key: 'Mod-Enter', run: submitForm }, ...defaultKeymap, ...historyKeymap]),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' }),
       EditorView.updateListener.of(({ docChanged, transactions, state }) => {

@@ -6,6 +6,9 @@ import { Loading } from './loaded'
 import { Notice } from './notice'
 import { Sentence } from './sentence'
 
+/** How long after the last key a program is checked. */
+export const TYPING_PAUSE_MS = 300
+
 const CodeEditor = dynamic(async () => (await import('./code-editor')).CodeEditor, { loading: Loading, ssr: false })
 
 export function IssueList({

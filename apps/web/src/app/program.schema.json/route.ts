@@ -1,0 +1,5 @@
+import { programJsonSchema } from '@paceline/engine/rules'
+
+export function GET(): Response {
+  return Response.json(programJsonSchema())
+}

@@ -1,0 +1,132 @@
+import { permissionsSchema, usageLimitPolicySchema } from '@paceline/engine/rules'
+import { useMutation } from '@tanstack/react-query'
+import { Trash2 } from 'lucide-react'
+import { type FormEvent, type ReactNode, useState } from 'react'
+import { api } from '@/client/api'
+import { setSearchParams } from '@/client/search-params'
+import type { Project } from '@/client/views'
+import { Button } from '../ui/button'
+import { Choice, Field, Input } from '../ui/fields'
+import { FormDialog } from '../ui/form-dialog'
+import { ErrorNotice } from '../ui/loaded'
+import { Panel } from '../ui/panel'
+import { State } from '../ui/state'
+import { type CheckRow, ChecksField, commandsIn } from './checks-field'
+import { PERMISSIONS, USAGE_LIMIT_POLICIES } from './choices'
+
+type Edits = Partial<Pick<Project, 'name' | 'permissions' | 'onUsageLimit'> & { checks: CheckRow[] }>
+
+const NO_POLICY = {
+  label: 'It depends on the run',
+  hint: 'Ask if someone is following it in a terminal. Otherwise move.',
+}
+
+function Choices({ legend, about, children }: { legend: string; about: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="p-4">
+      <fieldset className="space-y-2.5">
+        <legend className="mb-0.5 font-medium">{legend}</legend>
+        <p className="text-xs text-muted">{about}</p>
+        {children}
+      </fieldset>
+    </div>
+  )
+}
+
+function RemoveProject({ name }: { name: string }): ReactNode {
+  const remove = useMutation(api.projects.remove.mutationOptions())
+  return (
+    <FormDialog
+      trigger={
+        <Button variant="ghost" size="small">
+          <Trash2 /> Remove
+        </Button>
+      }
+      title={`Remove ${name}?`}
+      about="No more work goes to it. Its folder and its past runs stay as they are."
+      submitLabel="Remove the project"
+      isDestructive
+      onSubmit={() => remove.mutateAsync({ project: name }).then(() => setSearchParams({ project: null }))}
+    />
+  )
+}
+
+/** Only what was edited is sent, so a change made elsewhere in the meantime is not undone. */
+export function ProjectForm({ project, onSave }: { project: Project; onSave(): void }): ReactNode {
+  const [edits, setEdits] = useState<Edits>({})
+  const update = useMutation(api.projects.update.mutationOptions())
+  const edit = (change: Edits): void => setEdits({ ...edits, ...change })
+  const savedChecks = project.defaultChecks.length > 0 ? project.defaultChecks : ['']
+  const shown = { ...project, checks: savedChecks.map((cmd, index) => ({ id: String(index), cmd })), ...edits }
+  const isEdited = Object.keys(edits).length > 0
+
+  function submit(event: FormEvent): void {
+    event.preventDefault()
+    const { checks, ...settings } = edits
+    onSave()
+    update.mutate(
+      { project: project.name, ...settings, defaultChecks: checks && commandsIn(checks) },
+      {
+        onSuccess({ name }) {
+          setEdits((latest) => (latest === edits ? {} : latest))
+          setSearchParams({ project: name })
+        },
+      },
+    )
+  }
+
+  return (
+    <Panel
+      title={<span className="wrap-anywhere">{project.name}</span>}
+      actions={<RemoveProject name={project.name} />}
+    >
+      <form onSubmit={submit} className="divide-y">
+        <div className="space-y-5 p-4">
+          <Field label="Name" hint={project.checkouts.map(({ path, worker }) => `${path} on ${worker}`).join(', ')}>
+            {(control) => (
+              <Input {...control} required value={shown.name} onChange={({ target }) => edit({ name: target.value })} />
+            )}
+          </Field>
+          <ChecksField legend="Default checks" checks={shown.checks} onChange={(checks) => edit({ checks })}>
+            They prove each step that changes code and names no check of its own. One that fails is run once more.
+          </ChecksField>
+        </div>
+        <Choices legend="Permissions" about="What an agent that changes code may do. Nobody is there to grant more.">
+          {permissionsSchema.options.map((permissions) => (
+            <Choice
+              key={permissions}
+              type="radio"
+              name="permissions"
+              checked={permissions === shown.permissions}
+              onChange={() => edit({ permissions })}
+              {...PERMISSIONS[permissions]}
+            />
+          ))}
+        </Choices>
+        <Choices legend="At a usage limit" about="For new runs that do not choose for themselves.">
+          {[null, ...usageLimitPolicySchema.options].map((onUsageLimit) => (
+            <Choice
+              key={String(onUsageLimit)}
+              type="radio"
+              name="onUsageLimit"
+              checked={onUsageLimit === shown.onUsageLimit}
+              onChange={() => edit({ onUsageLimit })}
+              {...(onUsageLimit ? USAGE_LIMIT_POLICIES[onUsageLimit] : NO_POLICY)}
+            />
+          ))}
+        </Choices>
+        <div className="space-y-3 px-4 py-3">
+          <ErrorNotice error={update.error} />
+          <div className="flex items-center justify-end gap-3">
+            <span role="status" className="text-muted">
+              {isEdited ? 'Not saved yet' : update.isSuccess && <State tone="good">Saved</State>}
+            </span>
+            <Button type="submit" variant="primary" busy={update.isPending}>
+              Save
+            </Button>
+          </div>
+        </div>
+      </form>
+    </Panel>
+  )
+}
