@@ -109,25 +109,31 @@ const cases: Case[] = [
   answer('answer: recursion that doubles 60 times', eitherWay, () => JSON.parse(nested(60)), /too much work/),
 ]
 
-function timeOnceMs({ name, refusal, prepare }: Case): number {
+type Timing = { wallMs: number; cpuMs: number }
+
+/** Processor time counts every thread, and changes much less than the clock when the machine is busy. */
+function timeOnce({ name, refusal, prepare }: Case): Timing {
   const run = prepare()
-  const startedAt = performance.now()
+  const [startedAt, cpuBefore] = [performance.now(), process.cpuUsage()]
   const problems = run()
-  const elapsedMs = performance.now() - startedAt
+  const [wallMs, { user, system }] = [performance.now() - startedAt, process.cpuUsage(cpuBefore)]
   if (refusal ? !problems.some((problem) => refusal.test(problem)) : problems.length > 0)
     throw new Error(`"${name}" gave the wrong result: ${problems[0] ?? 'accepted'}`)
-  return elapsedMs
+  return { wallMs, cpuMs: (user + system) / 1000 }
 }
 
 // Each run has a new process, as a command does, so that nothing is cached or warm.
 const chosen = cases[Number(process.argv[2])]
-if (chosen) console.log(timeOnceMs(chosen))
+if (chosen) console.log(JSON.stringify(timeOnce(chosen)))
 else {
   console.log(`${cpus().length} x ${cpus()[0]?.model}, Node ${process.version}, load ${loadavg()[0]?.toFixed(1)}`)
   cases.forEach(({ name, refusal }, index) => {
-    const args = [...process.execArgv, import.meta.filename, String(index)]
-    const runsMs = times(RUNS, () => Number(execFileSync(process.execPath, args))).sort((a, b) => a - b)
-    const medianMs = runsMs[Math.floor(RUNS / 2)] ?? Infinity
-    console.log(`${name.padEnd(42)} ${refusal ? 'refused ' : 'accepted'} ${medianMs.toFixed(0).padStart(5)} ms`)
+    const args = [import.meta.filename, String(index)]
+    const timings = times(RUNS, (): Timing => JSON.parse(execFileSync(process.execPath, args, { encoding: 'utf8' })))
+    const median = (key: keyof Timing): string =>
+      String(timings.map((timing) => Math.round(timing[key])).sort((a, b) => a - b)[Math.floor(RUNS / 2)]).padStart(5)
+    console.log(
+      `${name.padEnd(42)} ${refusal ? 'refused ' : 'accepted'} ${median('wallMs')} ms ${median('cpuMs')} ms of processor`,
+    )
   })
 }

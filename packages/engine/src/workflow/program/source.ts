@@ -34,7 +34,9 @@ export function quickLook(saved: string): unknown {
   if (saved.length < QUICK_LOOK.fromCharacters || saved.length > limits.programBytes) return undefined
   const text = saved.trimStart()
   try {
-    if (/^[[{]/.test(text)) return JSON.parse(text)
+    // Too many steps take as many commas. Without them, this would only delay refusing deep nesting.
+    if (/^[[{]/.test(text))
+      return text.split(',', limits.programSteps).length < limits.programSteps ? undefined : JSON.parse(text)
     return load(saved.slice(0, saved.lastIndexOf('\n', QUICK_LOOK.yamlCharacters) + 1))
   } catch {
     return undefined
