@@ -68,6 +68,8 @@ export function asCliError(error: unknown): CliError {
   const { message, cause } = error instanceof Error ? error : new Error(String(error))
   if (cause instanceof CliError) return cause
   const code = refusalCode(error)
+  const data = isTRPCClientError<AppRouter>(error) ? error.data : null
+  if (data && 'details' in data && data.details) return new CliError(message, 2, data.details)
   if (code) return new CliError(message, ['BAD_REQUEST', 'NOT_FOUND', 'PAYLOAD_TOO_LARGE'].includes(code) ? 2 : 1)
   return new CliError(`${message}\nThat was not expected. \`paceline doctor\` may name the fix.`)
 }

@@ -3,10 +3,11 @@ import { asCliError } from './api'
 import { addPoolCommands } from './commands/pools'
 import { addProjectCommands } from './commands/project'
 import { addProviderCommands } from './commands/provider'
-import { addRunCommand } from './commands/run'
-import { addRunsCommands, addWorkflowCommands } from './commands/runs'
+import { addReplyCommand, addRunCommand } from './commands/run'
+import { addRunsCommands } from './commands/runs'
 import { addSystemCommands } from './commands/system'
 import { explainUsageErrors } from './commands/usage-errors'
+import { addWorkflowCommands } from './commands/workflow'
 import { addStackCommands } from './stack/commands'
 import { version } from './stack/installation'
 import { flushAndExit, reportFailure, tolerateClosedPipes } from './terminal/exit'
@@ -35,6 +36,7 @@ const program = new Command('paceline')
 addStackCommands(program)
 addSystemCommands(program)
 addRunCommand(program)
+addReplyCommand(program)
 addRunsCommands(program)
 addWorkflowCommands(program)
 addPoolCommands(program)

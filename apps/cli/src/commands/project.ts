@@ -1,12 +1,17 @@
-import { sep } from 'node:path'
-import { type Permissions, permissionsSchema } from '@paceline/engine/rules'
-import type { Command } from 'commander'
+import {
+  type Permissions,
+  permissionsSchema,
+  type UsageLimitPolicy,
+  usageLimitPolicySchema,
+} from '@paceline/engine/rules'
+import { type Command, Option } from 'commander'
 import { type Api, connect } from '../api'
 import { CliError } from '../cli-error'
 import { realFolder } from '../input/files'
-import { oneOf } from '../input/values'
+import { projectAround } from '../input/project'
+import { oneOf, repeated } from '../input/values'
 import { type JsonFlag, report } from '../terminal/output'
-import { table } from '../terminal/table'
+import { facts, table } from '../terminal/table'
 import { defineCommand, defineGroup } from './define'
 
 async function add(folder: string | undefined, flags: JsonFlag): Promise<void> {
@@ -33,31 +38,47 @@ async function list(flags: JsonFlag): Promise<void> {
   )
 }
 
-/** The innermost, where projects are nested. */
 async function projectOfCurrentFolder(api: Api): Promise<string> {
   const folder = realFolder('.')
-  const { projects } = await api.projects.list.query()
-  const [innermost] = projects
-    .flatMap(({ name, checkouts }) => checkouts.map(({ path }) => ({ name, path })))
-    .filter(({ path }) => `${folder}${sep}`.startsWith(`${path}${sep}`))
-    .sort((a, b) => b.path.length - a.path.length)
-  if (innermost) return innermost.name
+  const project = await projectAround(api, folder)
+  if (project) return project
   throw new CliError(
     `${folder} is in no project. Name one from \`paceline project list\`, or run \`paceline project add\`.`,
     2,
   )
 }
 
+interface SetFlags extends JsonFlag {
+  permissions?: Permissions
+  name?: string
+  check?: string[]
+  checks: boolean
+  onUsageLimit?: UsageLimitPolicy | 'default'
+}
+
 async function set(
   project: string | undefined,
-  { json, ...changes }: JsonFlag & { permissions?: Permissions; name?: string },
+  { json, check, checks, onUsageLimit, ...named }: SetFlags,
 ): Promise<void> {
-  if (Object.keys(changes).length === 0) throw new CliError('Say what to set: --permissions or --name.', 2)
+  const changes = {
+    ...named,
+    defaultChecks: checks ? check : [],
+    onUsageLimit: onUsageLimit === 'default' ? null : onUsageLimit,
+  }
+  if (Object.values(changes).every((change) => change === undefined))
+    throw new CliError('Say what to set: --permissions, --name, --check, --no-checks or --on-usage-limit.', 2)
   const api = await connect()
-  report(
-    { json },
-    await api.projects.update.mutate({ project: project ?? (await projectOfCurrentFolder(api)), ...changes }),
-    ({ name, permissions }) => `The project ${name} has ${permissions} permissions.`,
+  const updated = await api.projects.update.mutate({
+    project: project ?? (await projectOfCurrentFolder(api)),
+    ...changes,
+  })
+  report({ json }, updated, (shown) =>
+    facts({
+      Project: shown.name,
+      Permissions: shown.permissions,
+      'Default checks': shown.defaultChecks.join('\n') || 'none',
+      'At a usage limit': shown.onUsageLimit ?? 'ask for `paceline run`, otherwise move',
+    }),
   )
 }
 
@@ -85,11 +106,22 @@ export function addProjectCommands(program: Command): void {
   )
   defineCommand(project, 'set [name]', {
     summary: "change a project (default: the current folder's)",
-    changes: 'its name, or what its agents may do from their next attempt on.',
+    changes: 'its name, what its agents may do from their next attempt on, or the defaults of its new runs and steps.',
     example: 'project set --permissions restricted',
   })
     .option('--permissions <level>', 'restricted, standard or full', oneOf(permissionsSchema.options))
     .option('--name <name>', 'a new name')
+    .option(
+      '--check <command>',
+      'a default check of build and chore steps; repeatable, and replaces the list',
+      repeated,
+    )
+    .addOption(new Option('--no-checks', 'remove the default checks').conflicts('check'))
+    .option(
+      '--on-usage-limit <policy>',
+      'ask, wait, move or default',
+      oneOf([...usageLimitPolicySchema.options, 'default']),
+    )
     .action(set)
   defineCommand(project, 'remove <name>', {
     summary: 'remove a project',

@@ -1,8 +1,10 @@
 import { effortSchema, laneSchema, limits } from '@paceline/engine/rules'
 import { type Command, Option } from 'commander'
 import { names, oneOf, repeated, seconds, wholeNumber } from '../input/values'
+import { reply } from '../run/reply'
 import { runTask } from '../run/run-task'
 import { defineCommand } from './define'
+import { modelOption, reasoningOption, usageLimitOption } from './options'
 
 const CHANGES = `spends quota, and in the build and chore lanes the agent edits the folder. The folder becomes a project \
 if it is not one, and the local stack is started if it is down. Ctrl-C cancels the run; a second Ctrl-C leaves at once.`
@@ -20,6 +22,8 @@ export function addRunCommand(program: Command): void {
       oneOf(laneSchema.options),
     )
     .option('--effort <effort>', 'high, medium or low (default: medium; a chore is low)', oneOf(effortSchema.options))
+    .addOption(modelOption())
+    .addOption(reasoningOption())
     .option('--prompt <text>', 'the task, in place of [text]')
     .option('--task-file <file>', 'read the task from a UTF-8 file, or from stdin with -')
     .option('--cwd <folder>', 'where to work (default: the current folder)')
@@ -32,12 +36,26 @@ export function addRunCommand(program: Command): void {
       wholeNumber(1, checkTimeoutSec.max),
       checkTimeoutSec.default,
     )
+    .option('--answer-schema <file>', 'a JSON Schema that its answer must match')
     .option('--attach <file>', 'a file or image for the agent to read; repeatable', repeated)
     .option('--timeout <seconds>', 'stop the agent after this long (default: none)', seconds)
     .option('--heartbeat <seconds>', 'print a progress line to stderr this often (default: never)', seconds)
     .option('--no-retry', 'do not retry a failed attempt (default: one retry)')
+    .addOption(usageLimitOption('ask'))
     .option('--avoid-pool <pool>', 'never use this pool; repeatable', names)
     .option('--use-provider <provider>', 'use only this provider; repeatable', names)
     .option('--avoid-provider <provider>', 'never use this provider; repeatable', names)
     .action(runTask)
+}
+
+export function addReplyCommand(program: Command): void {
+  defineCommand(program, 'reply <run> <text>', {
+    summary: "answer an agent's question or follow up on a step that has ended, and follow the new attempt",
+    changes: `starts a new attempt in the same folder, which spends quota and carries on the agent's conversation if its \
+pool is usable. Ctrl-C cancels a task, and leaves a workflow going.`,
+    example: 'reply k7m2xp "Use UTC, and add a test for it"',
+  })
+    .option('--step <step>', 'the step to reply to (default: the only one, or the only one that needs you)')
+    .option('--no-wait', 'return at once')
+    .action(reply)
 }

@@ -3,7 +3,8 @@ import type { Command } from 'commander'
 import { apiOf, browserUrlOf, connect, requireServer } from '../api'
 import { oneOf, pastTime, wholeNumber } from '../input/values'
 import { type JsonFlag, printJson, report } from '../terminal/output'
-import { describeResult, describeRun, describeRunList } from '../views/runs'
+import { describeResult, describeWorkflowResult } from '../views/result'
+import { describeRun, describeRunList } from '../views/runs'
 import { defineCommand, defineGroup } from './define'
 
 interface ListFlags extends JsonFlag {
@@ -27,33 +28,24 @@ async function show(run: string, flags: JsonFlag): Promise<void> {
 
 async function result(run: string, flags: JsonFlag & { summary?: true }): Promise<void> {
   const server = await requireServer()
-  const whole = await apiOf(server).runs.result.query({ run })
+  const api = apiOf(server)
+  const [told, graph] = await Promise.all([api.runs.result.query({ run }), api.runs.graph.query({ run })])
+  const { steps, gates, loops } = graph
+  const isWorkflow = graph.kind === 'workflow'
+  const whole = isWorkflow ? { ...told, steps, gates, loops } : told
   const { output, checks, candidates, forecast, usage, ...brief } = whole
-  if (flags.summary && flags.json) printJson(brief)
-  else report(flags, whole, (found) => describeResult(found, browserUrlOf(server), flags))
+  if (flags.json) printJson(flags.summary ? brief : whole)
+  else
+    report(flags, { told, graph }, (shown) =>
+      isWorkflow
+        ? describeWorkflowResult(shown.told, shown.graph, browserUrlOf(server), flags)
+        : describeResult(shown.told, browserUrlOf(server), flags),
+    )
 }
 
 async function remove(run: string, flags: JsonFlag): Promise<void> {
   const api = await connect()
   report(flags, await api.runs.delete.mutate({ run }), ({ shortId }) => `Deleted run ${shortId}.`)
-}
-
-async function cancel(run: string, flags: JsonFlag): Promise<void> {
-  const api = await connect()
-  report(flags, await api.controls.cancel.mutate({ run }), ({ shortId, status }) =>
-    status === 'cancelling'
-      ? `Run ${shortId} is being cancelled. To see that it has stopped: paceline runs show ${shortId}`
-      : `Run ${shortId} is ${status}.`,
-  )
-}
-
-async function rerun(run: string, step: string, flags: JsonFlag): Promise<void> {
-  const api = await connect()
-  report(
-    flags,
-    await api.controls.rerun.mutate({ run, step }),
-    ({ shortId, status }) => `Run ${shortId} is ${status} again. To see how it goes: paceline runs show ${shortId}`,
-  )
 }
 
 export function addRunsCommands(parent: Command): void {
@@ -71,7 +63,7 @@ export function addRunsCommands(parent: Command): void {
     .option('--cursor <id>', 'carry on from where an earlier list ended')
     .action(list)
   defineCommand(runs, 'show <run>', {
-    summary: 'show a run with its steps and attempts',
+    summary: 'show a run with its steps, gates, loops and attempts',
     example: 'runs show k7m2xp',
   }).action(show)
   defineCommand(runs, 'result <run>', {
@@ -85,24 +77,4 @@ export function addRunsCommands(parent: Command): void {
     changes: "removes the run and its transcripts for good. The project's files and the pools' ledgers stay.",
     example: 'runs delete k7m2xp',
   }).action(remove)
-}
-
-export function addWorkflowCommands(program: Command): void {
-  const workflow = defineGroup(program, 'workflow', {
-    summary: 'cancel a run, or rerun a step',
-    example: 'workflow cancel k7m2xp',
-  })
-  defineCommand(workflow, 'cancel <run>', {
-    summary: 'cancel a run',
-    changes: "stops the run's agents and all that they started. Their edits stay in the project.",
-    example: 'workflow cancel k7m2xp',
-  }).action(cancel)
-  const example = 'workflow step rerun k7m2xp task'
-  const step = defineGroup(workflow, 'step', { summary: 'act on one step of a run', example })
-  defineCommand(step, 'rerun <run> <step>', {
-    summary: 'run a failed or cancelled step again; the step of a task is "task"',
-    changes: 'queues a new attempt, which is told how the last one ended. It spends quota.',
-    example,
-  }).action(rerun)
-  addRunsCommands(workflow)
 }

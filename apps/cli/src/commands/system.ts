@@ -4,7 +4,7 @@ import { apiOf, asCliError, browserUrlOf, requireServer } from '../api'
 import { openOnDesktop } from '../stack/sign-in'
 import { type JsonFlag, printJson, report, sections } from '../terminal/output'
 import { facts, grid } from '../terminal/table'
-import { describeDecisions } from '../views/runs'
+import { describeNeeds, withCommands } from '../views/needs'
 import { state } from '../views/state'
 import { describeWorker, NO_WORKER } from '../views/workers'
 import { defineCommand } from './define'
@@ -20,7 +20,13 @@ async function reportStatus(flags: JsonFlag): Promise<boolean> {
   const api = apiOf(server)
   const [system, overview] = await Promise.all([api.system.status.query(), api.overview.get.query()])
   const { decisions, running, waiting } = overview
-  const document = { ...system, url: browserUrlOf(server), running: running.length, waiting: waiting.count, decisions }
+  const document = {
+    ...system,
+    url: browserUrlOf(server),
+    running: running.length,
+    waiting: waiting.count,
+    decisions: decisions.map(withCommands),
+  }
   report(flags, document, (shown) =>
     sections(
       facts({
@@ -29,7 +35,7 @@ async function reportStatus(flags: JsonFlag): Promise<boolean> {
         Work: `${counted(shown.running, 'attempt')} in flight, ${counted(shown.waiting, 'run')} waiting`,
       }),
       shown.signInAdvice,
-      describeDecisions(shown.decisions, shown.url) ?? (!shown.signInAdvice && 'Nothing needs you.'),
+      describeNeeds(shown.decisions, shown.url) ?? (!shown.signInAdvice && 'Nothing needs you.'),
     ),
   )
   return system.ready

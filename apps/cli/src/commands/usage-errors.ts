@@ -18,6 +18,8 @@ function describe(command: Command, { code, message }: CommanderError): string {
   }
   if (code === 'commander.unknownOption' && command.name() === 'run' && /^[^']*'[^'=]*\s/.test(message))
     return 'The text starts with a dash, so it reads as a flag. Give it with --prompt, or put -- before it.'
+  if (code === 'commander.unknownOption' && /^[^']*'[^'=]*\s/.test(message))
+    return 'The text starts with a dash, so it reads as a flag. Give the flags first, then --, then the text.'
   const cause = oneLine(message.replace(/^error: /, '').replace(/\n\((.*)\)$/, '. $1'), 300)
   return `${sentence(cause)} See \`${pathOf(command)} --help\`.`
 }

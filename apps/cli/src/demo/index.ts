@@ -8,6 +8,7 @@ import { historyOf } from './history'
 import { DEMO_POOLS, workerSettings } from './pools'
 import { createSampleProjects, projectFolder } from './projects'
 import { DEMO_TASKS, promptOf } from './tasks'
+import { DEMO_WORKFLOWS } from './workflows'
 
 export interface Demo {
   demoHome: string
@@ -34,7 +35,7 @@ export async function prepareDemo(demoHome: string): Promise<void> {
   await createSampleProjects(demoHome)
 }
 
-/** Sends the demo's tasks, and does not wait for them. It is safe to repeat after an interrupted start. */
+/** Sends the demo's tasks and workflows, and does not wait for them. It is safe to repeat after an interrupted start. */
 export async function populateDemo({ demoHome, server, recordHistory }: Demo): Promise<void> {
   const state = readState(demoHome)
   if (state.isPopulated) return
@@ -49,5 +50,8 @@ export async function populateDemo({ demoHome, server, recordHistory }: Demo): P
       idempotencyKey: `demo-${index}`,
     })
   }
+  const cwd = projectFolder(demoHome, 'sample-site')
+  for (const [index, workflow] of DEMO_WORKFLOWS.entries())
+    await api.runs.startWorkflow.mutate({ ...workflow, cwd, idempotencyKey: `demo-workflow-${index}` })
   writePrivateFile(stateFile(demoHome), JSON.stringify({ ...state, isPopulated: true }))
 }

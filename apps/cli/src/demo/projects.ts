@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path'
 import { execa } from 'execa'
 import { CliError } from '../cli-error'
 
-/** A writer has its folder to itself, so the long run gets a second project and holds nothing up. */
+/** A writer has its folder to itself, so the long run and the workflows get projects of their own. */
 const SAMPLE_PROJECTS = {
   'sample-shop': {
     'README.md': '# Sample shop\n\nA small project for the Paceline demo. Run its tests with `node --test`.\n',
@@ -22,6 +22,10 @@ test('adds up a cart', () => {
   assert.equal(totalCents([{ priceCents: 250, quantity: 2 }, { priceCents: 100, quantity: 1 }]), 600)
 })
 `,
+  },
+  'sample-site': {
+    'README.md': "# Sample site\n\nThe sample shop's web site, for the Paceline demo.\n",
+    'index.html': '<h1>Sample shop</h1>\n<img src="logo.png">\n<img src="cart.png">\n<img src="team.png">\n',
   },
   'sample-docs': {
     'README.md': "# Sample docs\n\nThe sample shop's manual, for the Paceline demo.\n",

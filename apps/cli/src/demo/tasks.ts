@@ -113,7 +113,7 @@ export const DEMO_TASKS: DemoTask[] = [
   },
 ]
 
-export function promptOf({ goal, script }: DemoTask): string {
+export function promptOf({ goal, script }: Pick<DemoTask, 'goal' | 'script'>): string {
   const preface = 'This is a demo task. The simulated agent follows these lines:'
   return [goal, '', preface, ...script.map((directive) => `echo:${directive}`)].join('\n')
 }

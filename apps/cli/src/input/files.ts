@@ -1,7 +1,7 @@
 import { createReadStream, realpathSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { basename } from 'node:path'
-import { limits } from '@paceline/engine/rules'
+import { limits, oneLine } from '@paceline/engine/rules'
 import { CliError } from '../cli-error'
 import { note } from '../terminal/output'
 
@@ -60,6 +60,27 @@ export async function readTaskFile(path: string): Promise<string> {
     return /(?<!\r)\n/.test(text) ? text : text.replaceAll('\r\n', '\n')
   } catch {
     throw new CliError(`${name} is not UTF-8 text. Save it as UTF-8, or send it with --attach.`, 2)
+  }
+}
+
+/** Null if it is over the limit. A byte that is not UTF-8 stays in as a broken character, to be told with its line. */
+export async function readProgramFile(path: string): Promise<string | null> {
+  if (path === '-' && process.stdin.isTTY) note('Type the program, then press Ctrl-D.')
+  return (await readUpTo(limits.programBytes, 'program file', path))?.toString() ?? null
+}
+
+export async function readSchemaFile(path: string): Promise<unknown> {
+  const bytes = await readUpTo(limits.answerBytes, 'answer schema', path === '-' ? './-' : path)
+  if (!bytes)
+    throw new CliError(
+      `The answer schema "${path}" is over the limit of ${limits.answerBytes / 1024} KiB. Shorten it.`,
+      2,
+    )
+  try {
+    return JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes))
+  } catch (error) {
+    const cause = oneLine((error as Error).message, 160)
+    throw new CliError(`The answer schema "${path}" is not JSON in UTF-8 (${cause}). Save it as a JSON Schema.`, 2)
   }
 }
 

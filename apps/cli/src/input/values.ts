@@ -27,8 +27,19 @@ export function wholeNumber(min: number, max: number): Parser<number> {
       : refuse(`Give a whole number from ${min} to ${max}.`)
 }
 
-export const seconds: Parser<number> = (text) =>
-  /^\d+(\.\d+)?$/.test(text.trim()) && Number(text) > 0 ? Number(text) : refuse('Give a number of seconds, such as 90.')
+function amountOf(unit: string): Parser<number> {
+  return (text) =>
+    /^\d+(\.\d+)?$/.test(text.trim()) && Number(text) > 0
+      ? Number(text)
+      : refuse(`Give a number of ${unit}, such as 90.`)
+}
+
+export const seconds: Parser<number> = amountOf('seconds')
+export const minutes: Parser<number> = amountOf('minutes')
+
+export const minutesOrNone: Parser<number | 'none'> = (text) => (/^\s*none\s*$/i.test(text) ? 'none' : minutes(text))
+
+export const someText: Parser<string> = (text) => (text.trim() ? text : refuse('Write a few words.'))
 
 export function repeated(text: string, earlier: string[] = []): string[] {
   return [...earlier, text]

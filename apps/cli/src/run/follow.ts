@@ -1,28 +1,36 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { TranscriptEntry } from '@paceline/engine/protocol'
-import { type FollowUp, formatDuration, hasEnded, oneLine } from '@paceline/engine/rules'
+import { formatDuration, hasEnded, oneLine } from '@paceline/engine/rules'
+import type { Answer, Api } from '../api'
 import { note, plain } from '../terminal/output'
-import { localTime } from '../terminal/time'
-import type { Run } from '../views/runs'
+import { localTime, timerMs } from '../terminal/time'
+import { FOLLOW_UPS } from '../views/events'
 import { poolLabel } from '../views/state'
+import type { Attempt } from '../views/steps'
 import type { PatientApi } from './patient-api'
 
 const ACTIVITY_WAIT_SEC = 1
 const QUIET_WAIT_SEC = 5
 const ACTIVITY_CHARACTERS = 160
-const LONGEST_TIMER_MS = 2 ** 31 - 1
 /** An attempt's last output travels apart from its verdict, and may come a moment after it. */
 const LATE_OUTPUT = { tries: 10, everyMs: 100 }
 
-const FOLLOW_UPS: Record<Exclude<FollowUp, 'none'>, string> = {
-  'retry-same-pool': 'Retrying, with that failure in its brief.',
-  'retry-other-pool': 'Retrying, on another pool if one can take it.',
-  'back-off': 'Backing off before the next try.',
-  'wait-for-reset': 'It carries on when that pool resets.',
-  move: 'Moving to another pool with a handover, or waiting for the reset if none can take it.',
+export type StepPage = Answer<Api['runs']['step']>
+
+export interface Followed {
+  run: string
+  step: string
+  /** Its attempts before this go, which are not told again. */
+  earlierAttempts: number
 }
 
-type Attempt = Run['steps'][number]['attempts'][number]
+/** Whether the step cannot go on without a person. Other steps' needs count only if they hold it back. */
+export function needsPerson({ run, step }: StepPage): boolean {
+  if (run.decisions.some((decision) => decision.run?.step === step.id)) return true
+  const isHeld = run.status === 'paused' || run.waitingFor === 'budget_exhausted'
+  if (['pending', 'blocked'].includes(step.status) && run.waitingFor === 'person') return true
+  return isHeld && !['running', 'passed'].includes(step.status)
+}
 
 function activityLine(entry: TranscriptEntry): string | null {
   switch (entry.type) {
@@ -37,7 +45,7 @@ function activityLine(entry: TranscriptEntry): string | null {
   }
 }
 
-/** Tells a run's story on stderr. It works from snapshots, so a gap in the connection skips and repeats nothing. */
+/** Tells a step's story on stderr. It works from snapshots, so a gap in the connection skips and repeats nothing. */
 export class Follower {
   readonly #told = new Set<string>()
   readonly #outputCursors = new Map<string, number>()
@@ -45,12 +53,12 @@ export class Follower {
 
   constructor(
     private readonly api: PatientApi,
-    private readonly run: string,
+    private readonly followed: Followed,
     private readonly options: { showsActivity: boolean; heartbeatSec?: number },
   ) {}
 
-  /** Resolves when the run has ended or needs a person. */
-  async follow(): Promise<Run> {
+  /** Resolves when the step has passed or needs a person, or its run has ended. */
+  async follow(): Promise<StepPage> {
     const heartbeat = this.#startHeartbeat()
     try {
       return await this.#watch()
@@ -63,26 +71,33 @@ export class Follower {
     const { heartbeatSec } = this.options
     if (!heartbeatSec) return undefined
     const startMs = Date.now()
-    const beat = (): void => note(`[${formatDuration(Date.now() - startMs)}] Run ${this.run} is ${this.#doing}.`)
-    return setInterval(beat, Math.min(heartbeatSec * 1000, LONGEST_TIMER_MS))
+    const beat = (): void =>
+      note(`[${formatDuration(Date.now() - startMs)}] Run ${this.followed.run} is ${this.#doing}.`)
+    return setInterval(beat, timerMs(heartbeatSec))
   }
 
-  async #watch(): Promise<Run> {
+  async #watch(): Promise<StepPage> {
+    const { earlierAttempts, ...reference } = this.followed
     for (;;) {
-      const run = await this.api.read((api) => api.runs.get.query({ run: this.run }))
-      const live = run.steps.flatMap(({ attempts }) => attempts).find(({ outcome }) => outcome === null)
+      const page = await this.api.read((api) => api.runs.step.query(reference))
+      const { run, step } = page
+      const attempts = step.attempts.slice(earlierAttempts)
+      const live = attempts.find(({ outcome }) => outcome === null)
       this.#doing = live ? `${run.status} on ${live.pool}` : hasEnded(run.status) ? 'ending' : run.status
-      await this.#tell(run)
-      if (hasEnded(run.status) || run.decisions.length > 0) return run
-      await this.#awaitNews(run, this.options.showsActivity ? live : undefined)
+      await this.#tell({ ...step, attempts })
+      // In a loop, a step that passes may be in its next round before it is read.
+      const hasPassed = step.status === 'passed' || attempts.some(({ outcome }) => outcome === 'passed')
+      if (hasEnded(run.status) || hasPassed || needsPerson(page)) return page
+      await this.#awaitNews(run.eventCount, this.options.showsActivity ? live : undefined)
     }
   }
 
   /** Gives up after a while, since a decision or a warning comes with no event. */
-  async #awaitNews({ eventCount: after }: Run, watched: Attempt | undefined): Promise<void> {
+  async #awaitNews(after: number, watched: Attempt | undefined): Promise<void> {
+    const { run } = this.followed
     const waitSec = watched ? ACTIVITY_WAIT_SEC : QUIET_WAIT_SEC
     for (let waitedSec = 0; waitedSec < QUIET_WAIT_SEC; waitedSec += waitSec) {
-      const { events } = await this.api.read((api) => api.runs.events.query({ run: this.run, after, waitSec }))
+      const { events } = await this.api.read((api) => api.runs.events.query({ run, after, waitSec }))
       if (events.length > 0) return
       if (watched) await this.#showActivity(watched.id)
     }
@@ -93,13 +108,11 @@ export class Follower {
     return this.#told.add(key.join(' ')).size > size
   }
 
-  async #tell({ steps }: Run): Promise<void> {
-    for (const { id, status, why, until, attempts } of steps) {
-      for (const attempt of attempts) await this.#tellAttempt(attempt)
-      if (status !== 'waiting' || !this.#isNews(id, attempts.length, why, until)) continue
-      const cause = why === attempts.at(-1)?.why ? '' : ` ${why}`
-      note(`Waiting${until ? ` until ${localTime(until)}` : ''}.${cause}`, 'yellow')
-    }
+  async #tell({ status, result, why, until, attempts }: StepPage['step']): Promise<void> {
+    for (const attempt of attempts) await this.#tellAttempt(attempt)
+    if (status !== 'waiting' || result === 'question' || !this.#isNews(attempts.length, why, until)) return
+    const cause = why === attempts.at(-1)?.why ? '' : ` ${why}`
+    note(`Waiting${until ? ` until ${localTime(until)}` : ''}.${cause}`, 'yellow')
   }
 
   async #tellAttempt(attempt: Attempt): Promise<void> {

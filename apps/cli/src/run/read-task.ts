@@ -1,11 +1,22 @@
-import { type Effort, type Lane, taskProblem, taskSchema } from '@paceline/engine/rules'
+import {
+  type Effort,
+  type Lane,
+  type Reasoning,
+  taskProblem,
+  taskSchema,
+  type UsageLimitPolicy,
+} from '@paceline/engine/rules'
 import type { z } from 'zod'
 import { CliError } from '../cli-error'
-import { readAttachments, readTaskFile, realFolder } from '../input/files'
+import { readAttachments, readSchemaFile, readTaskFile, realFolder } from '../input/files'
 
 export interface TaskFlags {
   lane?: Lane
   effort?: Effort
+  model?: string
+  reasoning?: Reasoning
+  answerSchema?: string
+  onUsageLimit?: UsageLimitPolicy
   prompt?: string
   taskFile?: string
   cwd?: string
@@ -49,11 +60,14 @@ async function askForLane({ taskFile }: TaskFlags): Promise<Lane> {
 
 /** Finds every mistake that needs no server, by the engine's own rules. */
 export async function readTask(text: string | undefined, flags: TaskFlags): Promise<Task> {
-  const { project, effort, retry, timeout: timeoutSec } = flags
+  const { project, effort, model, reasoning, retry, timeout: timeoutSec } = flags
   const where = project === undefined ? { cwd: realFolder(flags.cwd ?? flags.addDir ?? '.') } : { project }
   const { data, error } = taskSchema.omit({ lane: true }).safeParse({
     prompt: await readPrompt(text, flags),
     effort,
+    model,
+    reasoning,
+    answerSchema: flags.answerSchema === undefined ? undefined : await readSchemaFile(flags.answerSchema),
     retry,
     timeoutSec,
     checks: flags.check?.map((cmd) => ({ cmd, timeoutSec: flags.checkTimeout })),
@@ -61,6 +75,7 @@ export async function readTask(text: string | undefined, flags: TaskFlags): Prom
     route: { pools: { avoid: flags.avoidPool }, providers: { use: flags.useProvider, avoid: flags.avoidProvider } },
   })
   if (error) throw new CliError([...new Set(error.issues.map(({ message }) => message))].join(' '), 2)
+  if (data.answerSchema) (await import('../workflow/check-program')).checkAnswerSchema(data.answerSchema)
   const task = { ...data, ...where, lane: flags.lane ?? (await askForLane(flags)) }
   const problem = taskProblem(task)
   if (problem) throw new CliError(problem, 2)

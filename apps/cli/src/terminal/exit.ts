@@ -1,9 +1,11 @@
 import type { CliError } from '../cli-error'
 import { type JsonFlag, note, printJson } from './output'
 
-export function reportFailure(flags: JsonFlag, { message, exitCode }: CliError): void {
+export const WAITING_FOR_A_PERSON = 3
+
+export function reportFailure(flags: JsonFlag, { message, exitCode, details }: CliError): void {
   note(message)
-  if (flags.json) printJson({ ok: false, error: message })
+  if (flags.json) printJson(details ? { ok: false, ...details, message } : { ok: false, error: message })
   process.exitCode = exitCode
 }
 

@@ -19,6 +19,13 @@ export function plain(text: string): string {
     .replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, '')
 }
 
+const escaped = (character: string): string => `\\u${(character.codePointAt(0) ?? 0).toString(16).padStart(4, '0')}`
+
+/** For a command that someone is asked to trust: what `plain` would drop, a shell would still run. */
+export function spelledOut(text: string): string {
+  return text.replace(/[^\P{Cc}\n]|\p{Cf}/gu, escaped)
+}
+
 export function indent(text: string, margin = '  '): string {
   return text.trimEnd().replace(/^(?=.)/gm, margin)
 }
@@ -30,21 +37,21 @@ export function note(text: string, tone: 'dim' | 'yellow' | 'red' | null = null)
 
 /** Control characters are escaped rather than dropped, so the document is exact and still safe to show. */
 export function printJson(document: unknown): void {
-  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
   process.stdout.write(`${JSON.stringify(document, null, 2).replace(/[\u007f-\u009f]/g, escaped)}\n`)
 }
 
-function mapStrings(value: unknown): unknown {
-  if (typeof value === 'string') return plain(value)
-  if (Array.isArray(value)) return value.map(mapStrings)
+/** The same document, with every text in it plain. */
+export function allPlain<Value>(value: Value): Value {
+  if (typeof value === 'string') return plain(value) as Value
+  if (Array.isArray(value)) return value.map(allPlain) as Value
   if (value === null || typeof value !== 'object') return value
-  return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, mapStrings(field)]))
+  return Object.fromEntries(Object.entries(value).map(([key, field]) => [plain(key), allPlain(field)])) as Value
 }
 
 /** Prints a command's result. `describe` sees only plain text, so no view can forget to make it so. */
 export function report<Document>(flags: JsonFlag, document: Document, describe: (document: Document) => string): void {
   if (flags.json) printJson(document)
-  else process.stdout.write(`${describe(mapStrings(document) as Document)}\n`)
+  else process.stdout.write(`${describe(allPlain(document))}\n`)
 }
 
 /** Joins the parts that are there, with a blank line between them. */

@@ -15,3 +15,8 @@ export function localTime(iso: string, now = new Date()): string {
   const day = time.toLocaleDateString('en-GB', isNear ? { weekday: 'short' } : { dateStyle: 'medium' })
   return `${day} ${time.toTimeString().slice(0, 5)} (${relativeTime(iso, now)})`
 }
+
+/** Past this length Node fires a timer at once. */
+export function timerMs(seconds: number): number {
+  return Math.min(seconds * 1000, 2 ** 31 - 1)
+}

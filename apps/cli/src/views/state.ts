@@ -10,6 +10,10 @@ export function state(word: string): string {
   return color[GOOD.includes(word) ? 'green' : BAD.includes(word) ? 'red' : 'yellow'](word)
 }
 
+export function runLink(browserUrl: string, shortId: string): string {
+  return `${browserUrl}/runs/${shortId}`
+}
+
 export function poolLabel(pool: string, simulated: boolean): string {
   return simulated ? `${pool} (simulated)` : pool
 }

@@ -1,0 +1,149 @@
+import { counted, oneLine } from '@paceline/engine/rules'
+import type { Answer, Api } from '../api'
+import { color, indent, lines } from '../terminal/output'
+import { localTime } from '../terminal/time'
+import { describeBudget, type Graph } from './outline'
+import { poolLabel, state } from './state'
+import {
+  describeAnswer,
+  describeChanges,
+  describeCheck,
+  describeConcerns,
+  describeReview,
+  type Step,
+  someOf,
+  takeOverCommand,
+} from './steps'
+
+type Approval = Answer<Api['approvals']['list']>['approvals'][number]
+type Facts = NonNullable<Approval['facts']>
+type Decision = Omit<Approval, 'facts'> & { facts?: Facts | null }
+
+/** Something that waits for a person, with the commands that decide it. */
+export type Need = (Decision | { kind: 'paused'; summary: string; run: Decision['run']; facts?: null }) & {
+  commands: string[]
+}
+
+const LOG_LINES = 8
+
+function budgetFlags(budget: Graph['budget'] | undefined): string {
+  if (!budget) return ''
+  const spent = Object.entries(budget).flatMap(([name, { used, limit }]) => {
+    const isSpent = limit !== null && (name === 'additions' ? used > limit : used >= limit)
+    return isSpent ? ` --${name} ${Math.ceil(used * 2)}` : []
+  })
+  return spent.join('')
+}
+
+function commandsFor({ kind, pool, run, facts }: Decision): string[] {
+  if (!run) return [kind === 'pool-paid-use' ? `pools set ${pool} --paid-use on` : `pools resume ${pool}`]
+  const { shortId } = run
+  const node = `${shortId} ${run.step}`
+  const reply = `reply ${shortId} "TEXT" --step ${run.step}`
+  const [rerun, accept] = [`workflow step rerun ${node}`, `workflow step accept ${node} --reason "WHY"`]
+  const step = facts?.step
+  switch (kind) {
+    case 'gate':
+      return [
+        ...(facts?.sources ?? []).flatMap(({ id, proposesSteps }) =>
+          proposesSteps ? `workflow add ${shortId} --from-answer ${id} --continue ${run.step}` : [],
+        ),
+        `workflow continue ${node}`,
+        `workflow reject ${node} --reason "WHY"`,
+      ]
+    case 'loop-exhausted':
+      return [
+        `workflow continue ${node} --rounds 1`,
+        `workflow continue ${node}  # go on with its condition unmet`,
+        `workflow give-up ${shortId}`,
+      ]
+    case 'question':
+      return [reply]
+    case 'budget':
+      return [`workflow budget ${shortId}${budgetFlags(facts?.run.budget)}`, `workflow cancel ${shortId}`]
+    case 'step-failed':
+      return [
+        rerun,
+        ...(step?.failureKind === 'quota' ? [`${rerun} --wait-for-reset`] : []),
+        ...(step?.pool ? [`${rerun} --avoid ${step.pool}`] : []),
+        reply,
+        accept,
+        ...(step ? [`workflow add ${shortId} --steps FILE`] : []),
+        `workflow give-up ${shortId}`,
+      ]
+    case 'attempt-lost':
+      return [rerun, `workflow cancel ${shortId}`]
+    default:
+      return ['pools', `workflow cancel ${shortId}`]
+  }
+}
+
+export function withCommands(decision: Decision): Need {
+  return { ...decision, commands: commandsFor(decision).map((command) => `paceline ${command}`) }
+}
+
+/** `decisions` may be given with their facts. */
+export function needsOf(
+  run: Pick<Graph, 'shortId' | 'goal' | 'status' | 'decisions'>,
+  decisions: Decision[] = run.decisions,
+): Need[] {
+  const { shortId, goal, status } = run
+  const commands = [`paceline workflow resume ${shortId}`]
+  const pause: Need = { kind: 'paused', summary: 'It is paused.', run: { shortId, goal, step: null }, commands }
+  return [...decisions.map(withCommands), ...(status === 'paused' ? [pause] : [])]
+}
+
+function describeEvidence(step: Step): string {
+  const { id, status, proof, pool, simulated, attemptCount, until } = step
+  const last = step.attempts.at(-1)
+  const changed = last && describeChanges(last.changes)
+  const isTroubled = status !== 'passed'
+  const log = isTroubled && last?.logTail?.trim().split('\n').slice(-LOG_LINES)
+  const takeOver = isTroubled && takeOverCommand(step)
+  const standing = [
+    state(status),
+    proof ?? step.failureKind,
+    counted(attemptCount, 'attempt'),
+    pool && `on ${poolLabel(pool, simulated)}`,
+  ]
+  return lines(
+    `${id}: ${standing.filter(Boolean).join(', ')}`,
+    indent(
+      lines(
+        describeReview(step),
+        oneLine(describeAnswer(last?.answer) ?? last?.output ?? '', 600),
+        changed && `Changed: ${changed}`,
+        ...(last?.checks.map(describeCheck) ?? []),
+        describeConcerns(last?.concerns ?? []),
+        ...(log || []).map((line) => color.dim(`│ ${oneLine(line, 200)}`)),
+        until && `Quota returns ${localTime(until)}`,
+        takeOver && `Take over: ${takeOver}`,
+      ),
+    ),
+  )
+}
+
+function describeFacts({ run, step, sources, sourceCount, blocked }: Facts, kind: Need['kind']): string {
+  return lines(
+    ...(step ? [step] : sources).map(describeEvidence),
+    sourceCount > sources.length && `And ${counted(sourceCount - sources.length, 'more step')}.`,
+    kind === 'budget' && `Used: ${describeBudget(run.budget)}.`,
+    blocked.length > 0 && `It holds back ${someOf(blocked)}.`,
+  )
+}
+
+function describeNeed({ kind, run, summary, facts, commands }: Need): string {
+  const noun = kind === 'gate' ? 'gate' : kind === 'loop-exhausted' ? 'loop' : 'step'
+  const subject = run ? `Run ${run.shortId}${run.step ? `, ${noun} ${run.step}` : ''}: ` : ''
+  return lines(`${subject}${summary}`, indent(lines(facts && describeFacts(facts, kind), ...commands.map(color.bold))))
+}
+
+export function describeNeeds(needs: Need[], browserUrl: string): string | null {
+  if (needs.length === 0) return null
+  const items = needs.map((need) => indent(describeNeed(need)))
+  return lines(
+    color.yellow('Needs you'),
+    ...items,
+    `Or answer at ${browserUrl}/approvals (\`paceline open\` signs you in).`,
+  )
+}

@@ -1,0 +1,43 @@
+import { randomUUID } from 'node:crypto'
+import type { UsageLimitPolicy } from '@paceline/engine/rules'
+import { browserUrlOf } from '../api'
+import { realFolder } from '../input/files'
+import { findOrStartServer } from '../run/reach-server'
+import { type JsonFlag, lines, note, report } from '../terminal/output'
+import { runLink } from '../views/state'
+import { overridesOf, type ProgramFlags, rethrowAbout, sourceOf } from './program-source'
+import { watchRun } from './watch'
+
+interface GoalFlags extends ProgramFlags, JsonFlag {
+  watch?: true
+  again?: true
+  concurrency: number
+  maxAgents?: number
+  maxAdditions: number
+  maxMinutes?: number
+  onUsageLimit?: UsageLimitPolicy
+}
+
+export async function startGoal(goal: string, flags: GoalFlags): Promise<void> {
+  const { project, again, concurrency, onUsageLimit } = flags
+  const where = project === undefined ? { cwd: realFolder(flags.cwd ?? '.') } : { project }
+  const [source, overrides] = [await sourceOf(flags), overridesOf(flags)]
+  const { checkProgram } = await import('./check-program')
+  checkProgram(source, overrides)
+
+  const budget = { attempts: flags.maxAgents, additions: flags.maxAdditions, minutes: flags.maxMinutes }
+  const settings = { ...where, ...overrides, again, concurrency, onUsageLimit, budget }
+  const request = { goal, program: source.text, ...settings, idempotencyKey: randomUUID() }
+  const api = await findOrStartServer()
+  const started = await api
+    .send((client) => client.runs.startWorkflow.mutate(request))
+    .catch((error: unknown) => rethrowAbout(source.name, error))
+  const { shortId } = started
+  const link = `Run ${shortId}: ${runLink(browserUrlOf(api.server), shortId)}`
+  if (!flags.watch)
+    return report(flags, { ok: true, ...started }, () =>
+      lines(link, `To follow it: paceline workflow watch ${shortId}`),
+    )
+  note(link)
+  await watchRun(api, shortId, { json: flags.json, tells: 'everything' })
+}
