@@ -82,9 +82,32 @@ test('a transcript of 30,000 entries follows its end, with few of them in the pa
   await expect(transcript.getByText('Line 1.')).toBeInViewport()
 })
 
+test("an agent's question is answered, and a passed step followed up, in its own conversation", async ({
+  page,
+  project,
+}) => {
+  await page.goto(`/runs/${await project.send('Serve it\necho:try 1 say ## Question\\nWhich port?')}`)
+  await expect(panel(page, 'Result')).toContainText('The agent asks: Which port?')
+  await expectSoundPage(page)
+  await page.getByLabel('Your answer').fill('Use 8080.')
+  await button(page, 'Send the answer').click()
+  await expect(panel(page, 'Result').getByRole('status')).toContainText('Passed')
+
+  await page.getByLabel('Reply', { exact: true }).fill('Document it too.')
+  await page.keyboard.press('Control+Enter')
+  await expect(panel(page, 'Result')).toContainText(/Passed.*In reply to: Document it too/)
+  await expect(page.getByLabel('Reply', { exact: true })).toHaveValue('')
+  await page.getByRole('tab', { name: 'Attempts' }).click()
+  await expect(page.getByRole('tabpanel').getByRole('listitem')).toContainText([
+    'Question',
+    /In reply to: Use 8080.*resumed the agent's conversation/,
+    /In reply to: Document it too.*resumed the agent's conversation/,
+  ])
+})
+
 test('a usage limit says when quota returns', async ({ page, project }) => {
   await page.goto(
-    `/runs/${await project.finish('Migrate\necho:fail quota resets=+9000', { route: { pools: { use: ['echo:south'] } } })}`,
+    `/runs/${await project.finish('Migrate\necho:fail quota resets=+9000', { onUsageLimit: 'ask', route: { pools: { use: ['echo:south'] } } })}`,
   )
   await expect(panel(page, 'Result')).toContainText(/Quota returns .+ \(in 2 h \d+ min\)/)
   await page.goto('/pools')

@@ -66,9 +66,9 @@ function gather(
   group: { kind: Part['kind']; atLeast: number },
   keyOf: (part: Part) => string | null,
 ): Part[] {
-  return [...collect(parts.map((part) => [keyOf(part) ?? '', part]))].flatMap(([key, members]) => {
+  return [...collect(parts.map((part) => [keyOf(part) ?? `alone:${part.id}`, part]))].flatMap(([key, members]) => {
     const [first] = members
-    if (!key || !first || members.length < group.atLeast) return members
+    if (key.startsWith('alone:') || !first || members.length < group.atLeast) return members
     return { id: `${group.kind}:${first.id}`, kind: group.kind, phase: first.phase, parts: members }
   })
 }
@@ -90,21 +90,22 @@ function folded(parts: Part[], links: Link[]): Part[] {
   )
 }
 
+function inOrder(parts: Part[], links: Link[]): Part[] {
+  const byId = new Map(parts.map((part) => [part.id, part]))
+  return [...depths([...byId.keys()], linksAmong(parts, links)).keys()].flatMap((id) => byId.get(id) ?? [])
+}
+
 /** A phase that the run leaves and comes back to gets a frame for each visit, so that every link points down. */
 function phased(parts: Part[], links: Link[]): Part[] {
-  const byId = new Map(parts.map((part) => [part.id, part]))
-  const among = linksAmong(parts, links)
-  const ordered = [...depths([...byId.keys()], among).keys()].flatMap((id) => byId.get(id) ?? [])
-  const visits = depths([...byId.keys()], among, ([from, to]) => Number(byId.get(from)?.phase !== byId.get(to)?.phase))
-  const framed = gather(
-    ordered,
-    { kind: 'phase', atLeast: 1 },
-    ({ id, phase }) => phase && `${visits.get(id)} ${phase}`,
+  const phases = new Map(parts.map(({ id, phase }) => [id, phase]))
+  const visits = depths([...phases.keys()], linksAmong(parts, links), ([from, to]) =>
+    Number(phases.get(from) !== phases.get(to)),
   )
-  return folded(
-    framed.map((part) => (part.kind === 'phase' ? { ...part, parts: folded(part.parts, links) } : part)),
-    links,
+  const framed = gather(inOrder(parts, links), { kind: 'phase', atLeast: 1 }, ({ id, phase }) =>
+    phase ? `${visits.get(id)} ${phase}` : null,
   )
+  const tidied = framed.map((part) => (part.kind === 'phase' ? { ...part, parts: folded(part.parts, links) } : part))
+  return inOrder(folded(tidied, links), links)
 }
 
 /** The nodes as a tree of groups, and their links. */

@@ -1,3 +1,4 @@
+import { counted } from '@paceline/engine/rules'
 import Link from 'next/link'
 import type { ReactNode } from 'react'
 import { stepPath } from '@/client/paths'
@@ -5,10 +6,10 @@ import type { RunSummary } from '@/client/views'
 import { PoolName } from '../pools/pool-name'
 import { Sentence } from '../ui/sentence'
 import { Time } from '../ui/time'
-import { StatusState, VerdictTag } from './status'
+import { RunState, VerdictTag } from './status'
 
 interface RowProps {
-  run: { shortId: string; step: string; goal: string }
+  run: { shortId: string; step: string | null; goal: string }
   state: ReactNode
   /** What follows the short id: the project, the pool. */
   facts: ReactNode
@@ -45,19 +46,30 @@ export function RunRowLayout({ run, state, facts, time, children }: RowProps): R
 }
 
 export function RunRow({ run }: { run: RunSummary }): ReactNode {
-  const { status, project, pool, simulated, why, until, attemptCount } = run
-  const facts = (
+  const { project, pool, simulated, why, until, attemptCount, passedCount, stepCount } = run
+  const isTask = run.kind === 'task'
+  const facts = isTask ? (
     <>
       <span className="truncate">{project}</span>
       {pool && <PoolName name={pool} simulated={simulated} />}
       <VerdictTag {...run} />
       {attemptCount > 1 && <span>{attemptCount} attempts</span>}
     </>
+  ) : (
+    <>
+      <span className="truncate">{project}</span>
+      <span className="flex items-center gap-1.5">
+        <span aria-hidden className="h-1 w-12 overflow-hidden rounded-full bg-line">
+          <span className="block h-full bg-muted" style={{ width: `${(passedCount / stepCount) * 100}%` }} />
+        </span>
+        {passedCount} of {counted(stepCount, 'step')}
+      </span>
+    </>
   )
   return (
     <RunRowLayout
-      run={run}
-      state={<StatusState status={status} />}
+      run={isTask ? run : { ...run, step: null }}
+      state={<RunState {...run} />}
       facts={facts}
       time={<Time at={run.endedAt ?? run.createdAt} stacked />}
     >
@@ -68,7 +80,7 @@ export function RunRow({ run }: { run: RunSummary }): ReactNode {
       )}
       {until && (
         <p className="text-muted">
-          {status === 'failed' ? 'Quota returns' : 'Waits until'} <Time at={until} />
+          {run.failureKind === 'quota' ? 'Quota returns' : 'Waits until'} <Time at={until} />
         </p>
       )}
     </RunRowLayout>

@@ -1,7 +1,7 @@
 import type { FailureKind, Proof, RunStatus, StepStatus } from '@paceline/engine/rules'
 import { Ban, CirclePause, Clock, Hand, ShieldCheck } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { Attempt } from '@/client/views'
+import type { Attempt, Run } from '@/client/views'
 import { State, type StateLook, Tag } from '../ui/state'
 
 export const STATUSES: Record<RunStatus | StepStatus, StateLook & { label: string }> = {
@@ -30,6 +30,14 @@ export function NeedsYouState({ children = 'Needs you' }: { children?: string })
     <State tone="warn" icon={Hand}>
       {children}
     </State>
+  )
+}
+
+export function RunState({ status, waitingFor }: Pick<Run, 'status' | 'waitingFor'>): ReactNode {
+  return waitingFor === 'person' || waitingFor === 'budget_exhausted' ? (
+    <NeedsYouState />
+  ) : (
+    <StatusState status={status} />
   )
 }
 

@@ -1,121 +1,71 @@
-import { type Changes, counted } from '@paceline/engine/rules'
+import { counted } from '@paceline/engine/rules'
 import type { ReactNode } from 'react'
-import type { Attempt, Run, Step } from '@/client/views'
+import type { Attempt, Step, StepRecord } from '@/client/views'
+import { AddSteps } from '../approvals/add-steps'
+import { StepActions } from '../approvals/step-actions'
 import { Candidates } from '../pick/candidates'
+import { NodeState } from '../run/node-state'
+import { SameProvider } from '../run/run-facts'
 import { StatusState, VerdictTag } from '../runs/status'
-import { CopyButton, Output } from '../ui/code'
-import { Markdown } from '../ui/markdown'
 import { Notice } from '../ui/notice'
 import { Panel } from '../ui/panel'
 import { Sentence } from '../ui/sentence'
-import { terminalText } from '../ui/terminal-text'
+import { State } from '../ui/state'
 import { Time } from '../ui/time'
+import { AttemptOutput } from './attempt-output'
 import { describeProgress } from './attempt-words'
+import { InReplyTo } from './attempts'
+import { ReplyBox } from './reply-box'
 
-type Standing = Pick<Step, 'status' | 'why' | 'proof' | 'failureKind' | 'until' | 'candidates'>
+type Standing = Pick<Step, 'status' | 'result' | 'why' | 'proof' | 'failureKind' | 'until' | 'candidates'>
 
 function standingOf({ outcome, why, proof, resetsAt }: Attempt): Standing {
-  if (outcome === 'question') return { status: 'waiting', why, proof, failureKind: null, until: null, candidates: [] }
+  if (outcome === 'question')
+    return { status: 'waiting', result: 'question', why, proof, failureKind: null, until: null, candidates: [] }
   const isFailure = outcome !== null && outcome !== 'passed' && outcome !== 'cancelled'
   const status = isFailure ? 'failed' : (outcome ?? 'running')
-  return { status, why, proof, failureKind: isFailure ? outcome : null, until: resetsAt, candidates: [] }
+  return { status, result: null, why, proof, failureKind: isFailure ? outcome : null, until: resetsAt, candidates: [] }
 }
 
-function Band({ title, action, children }: { title: string; action?: ReactNode; children: ReactNode }): ReactNode {
-  return (
-    <div className="space-y-2 px-4 py-3">
-      <div className="flex h-5 items-center justify-between">
-        <h3 className="text-xs font-medium text-muted">{title}</h3>
-        {action}
-      </div>
-      {children}
-    </div>
-  )
-}
-
-function ChangedFiles({ changes: { files, fileCount, committed } }: { changes: Changes }): ReactNode {
-  const unlisted = fileCount > files.length ? [`and ${fileCount - files.length} more`] : []
-  return (
-    <Band title={`${counted(fileCount, 'changed file')}${committed ? ', and a commit' : ''}`}>
-      {files.length > 0 && <Output label="Changed files" text={[...files, ...unlisted].join('\n')} />}
-    </Band>
-  )
-}
-
-function Tail({ title, text }: { title: string; text: string | null | undefined }): ReactNode {
-  const tail = terminalText(text ?? '')
-  return (
-    tail && (
-      <Band title={title}>
-        <Output label={title} text={tail} opensAtEnd />
-      </Band>
-    )
-  )
-}
-
-/** What an ended attempt left behind. */
-function AttemptOutput({
-  attempt: { outcome, output, notDone, changes, logTail, checks },
-}: {
-  attempt: Attempt
-}): ReactNode {
-  const hasPassed = outcome === 'passed'
-  const failedCheck = checks.find(({ result }) => result !== 'passed')
-  return (
-    <>
-      {notDone.length > 0 && (
-        <div className="px-4 py-3">
-          <Notice tone="warn">
-            <p className="font-medium">Not done, by the agent's own account</p>
-            <ul className="list-disc pl-4">
-              {[...new Set(notDone)].map((item) => (
-                <li key={item}>
-                  <Sentence text={item} />
-                </li>
-              ))}
-            </ul>
-          </Notice>
-        </div>
-      )}
-      <Tail title="The end of the check's output" text={failedCheck?.outputTail} />
-      {output?.trim() && (
-        <Band
-          title={hasPassed ? "The agent's response" : "The agent's last words"}
-          action={<CopyButton label="Copy the response" text={() => output} />}
-        >
-          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
-          <section aria-label="Response" tabIndex={0} className="max-h-[70vh] overflow-y-auto">
-            <Markdown text={output} />
-          </section>
-        </Band>
-      )}
-      {changes && (changes.fileCount > 0 || changes.committed) && <ChangedFiles changes={changes} />}
-      {!hasPassed && outcome !== 'cancelled' && !failedCheck && <Tail title="The end of the log" text={logTail} />}
-    </>
-  )
+function describeStart({ run, step }: Pick<StepRecord, 'run' | 'step'>): string {
+  if (run.status === 'paused') return 'The run is paused, so it does not start.'
+  if (step.status === 'pending') return 'It starts once what it depends on has passed.'
+  return run.waitingFor === 'budget_exhausted'
+    ? 'The run is at a budget, so it does not start.'
+    : 'It is queued for a pool.'
 }
 
 /** The step as it stands, or the verdict on `earlier`, one of its past attempts. */
-export function Result({ run, step, earlier }: { run: Run; step: Step; earlier: Attempt | undefined }): ReactNode {
+export function Result({
+  run,
+  step,
+  blocked,
+  earlier,
+}: Omit<StepRecord, 'prompt'> & { earlier: Attempt | undefined }): ReactNode {
   const standing = earlier ? standingOf(earlier) : step
   const { status, why, until, failureKind, candidates } = standing
   const attempt = earlier ?? step.attempts.at(-1)
   const live = status === 'running' ? attempt : undefined
   const isCancelling = live && run.status === 'cancelling'
   const progress = isCancelling ? 'Its processes are being stopped.' : live && describeProgress(live)
-  const hasEnded = ['passed', 'failed', 'cancelled'].includes(status)
+  const hasEnded = ['passed', 'failed', 'cancelled'].includes(status) || standing.result === 'question'
+  const canAct = hasEnded && !earlier && run.status !== 'cancelling'
   const note = (
     <span role="status" className="flex flex-wrap items-center gap-2">
-      <StatusState status={isCancelling ? 'cancelling' : status} /> <VerdictTag {...standing} />
+      {isCancelling ? <StatusState status="cancelling" /> : <NodeState node={{ ...standing, kind: 'step' }} />}{' '}
+      <VerdictTag {...standing} />
+      {hasEnded && attempt?.checks.some(({ flaky }) => flaky) && <State tone="warn">Flaky check</State>}
+      {step.review?.isSameProvider && <SameProvider />}
     </span>
   )
   return (
     <Panel title="Result" note={note}>
       <div className="space-y-2 px-4 py-3">
+        {attempt?.reply && (live || hasEnded) && <InReplyTo text={attempt.reply} />}
         <p>
-          <Sentence text={progress ?? why ?? 'It is about to be placed on a pool.'} />
+          <Sentence text={progress ?? why ?? describeStart({ run, step })} />
         </p>
-        {status === 'waiting' && (
+        {status === 'waiting' && !hasEnded && (
           <p className="text-muted">
             It starts by itself as soon as it can.
             {until && (
@@ -145,9 +95,21 @@ export function Result({ run, step, earlier }: { run: Run; step: Step; earlier: 
         {hasEnded && failureKind !== 'permission' && attempt && attempt.refusedTools.length > 0 && (
           <Notice tone="neutral">The CLI refused the agent: {attempt.refusedTools.join(', ')}.</Notice>
         )}
+        {canAct && status !== 'passed' && blocked.length > 0 && (
+          <p className="line-clamp-3 text-muted">
+            It holds back {counted(blocked.length, 'dependent')}: {blocked.join(', ')}.
+          </p>
+        )}
+        {canAct && (
+          <div className="flex flex-wrap gap-2 pt-1">
+            {step.proposesSteps && <AddSteps run={run.shortId} fromAnswer={step.id} />}
+            <StepActions run={run.shortId} step={step} />
+          </div>
+        )}
       </div>
       <Candidates candidates={candidates} />
       {hasEnded && attempt && <AttemptOutput attempt={attempt} />}
+      <ReplyBox run={run} step={step} isOffered={canAct} />
     </Panel>
   )
 }

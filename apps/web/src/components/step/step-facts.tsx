@@ -4,6 +4,7 @@ import type { ReactNode } from 'react'
 import type { Attempt, Run, Step } from '@/client/views'
 import { formatBytes } from '../new-run/attachments'
 import { PoolName } from '../pools/pool-name'
+import { StepLinks } from '../run/run-facts'
 import { Button } from '../ui/button'
 import { Empty, Facts, Panel } from '../ui/panel'
 import { Sentence } from '../ui/sentence'
@@ -75,6 +76,12 @@ export function StepFacts({ run, step, attempt }: { run: Run; step: Step; attemp
         <Facts
           rows={{
             Lane: `${step.lane}, ${step.effort} effort`,
+            'Depends on': step.dependsOn.length > 0 && (
+              <span className="line-clamp-4">{step.dependsOn.join(', ')}</span>
+            ),
+            Reviews: step.review && <StepLinks run={run.shortId} ids={step.review.of} />,
+            'Blind to': step.blindTo.join(', '),
+            'May write': step.files?.join(', '),
             'Time-out': step.timeoutSec && formatDuration(step.timeoutSec * 1000),
             Workspace: workspace && <code className="text-xs">{workspace}</code>,
             Attachments: run.attachments.map(({ name, size }) => `${name} (${formatBytes(size)})`).join(', '),

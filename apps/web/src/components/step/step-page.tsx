@@ -1,15 +1,15 @@
 'use client'
 
-import { useMutation, useQuery } from '@tanstack/react-query'
-import { useParams, useRouter, useSearchParams } from 'next/navigation'
+import { useQuery } from '@tanstack/react-query'
+import { useParams, useSearchParams } from 'next/navigation'
 import type { ReactNode } from 'react'
 import { api } from '@/client/api'
-import { stepPath } from '@/client/paths'
 import { setSearchParams } from '@/client/search-params'
-import type { Run, Step } from '@/client/views'
-import { NeedsYou } from '../overview/needs-you'
-import { AllRunsLink } from '../runs/run-page'
-import { Button, ButtonLink } from '../ui/button'
+import { useDeleteRun } from '@/client/use-delete-run'
+import type { StepRecord } from '@/client/views'
+import { RunApprovals } from '../approvals/run-approvals'
+import { AllRunsLink } from '../runs/all-runs-link'
+import { Button } from '../ui/button'
 import { Loaded } from '../ui/loaded'
 import { Notice } from '../ui/notice'
 import { Columns } from '../ui/panel'
@@ -18,36 +18,19 @@ import { StepFacts } from './step-facts'
 import { StepHeader } from './step-header'
 import { StepTabs } from './step-tabs'
 
-function StepView({
-  run,
-  stepId,
-  onDelete,
-}: {
-  run: Run & { steps: Step[] }
-  stepId: string
-  onDelete(): Promise<unknown>
-}): ReactNode {
+function StepView({ run, step, prompt, blocked, onDelete }: StepRecord & { onDelete(): Promise<unknown> }): ReactNode {
   const askedNumber = Number(useSearchParams().get('attempt'))
-  const step = run.steps.find(({ id }) => id === stepId.toLowerCase())
-  if (!step) {
-    const toRun = (
-      <ButtonLink size="small" href={stepPath({ ...run, step: null })}>
-        Open the run
-      </ButtonLink>
-    )
-    return (
-      <Notice tone="bad" action={toRun}>
-        Run {run.shortId} has no step "{stepId}".
-      </Notice>
-    )
-  }
+  // The result has its own reply box and buttons, so only a decision that they cannot settle is added.
+  const hasOtherDecision = run.decisions.some(
+    (decision) => decision.kind === 'budget' || (decision.action && decision.run?.step === step.id),
+  )
   const earlier = step.attempts.slice(0, -1).find(({ number }) => number === askedNumber)
   const attempt = earlier ?? step.attempts.at(-1)
   return (
     <>
       <StepHeader run={run} step={step} onDelete={onDelete} />
       <Columns aside={<StepFacts run={run} step={step} attempt={attempt} />}>
-        {run.decisions.length > 0 && <NeedsYou decisions={run.decisions} />}
+        {hasOtherDecision && <RunApprovals run={run.shortId} node={run.kind === 'task' ? undefined : step.id} />}
         {earlier && (
           <Notice
             tone="neutral"
@@ -60,8 +43,8 @@ function StepView({
             This is attempt {earlier.number} of {step.attempts.length}.
           </Notice>
         )}
-        <Result run={run} step={step} earlier={earlier} />
-        <StepTabs step={step} attempt={attempt} />
+        <Result run={run} step={step} earlier={earlier} blocked={blocked} />
+        <StepTabs prompt={prompt} step={step} attempt={attempt} />
       </Columns>
     </>
   )
@@ -69,14 +52,11 @@ function StepView({
 
 export function StepPage(): ReactNode {
   const params = useParams<{ run: string; step: string }>()
-  const router = useRouter()
-  const remove = useMutation(api.runs.delete.mutationOptions({ onSuccess: () => router.replace('/runs') }))
-  // Reading a run that is being deleted would flash "no such run" on the way out.
-  const enabled = !remove.isPending && !remove.isSuccess
-  const query = useQuery(api.runs.get.queryOptions({ run: params.run }, { enabled }))
+  const { isGoing, remove } = useDeleteRun(params.run)
+  const query = useQuery(api.runs.step.queryOptions({ run: params.run, step: params.step }, { enabled: !isGoing }))
   return (
     <Loaded query={query} ifMissing={<AllRunsLink />}>
-      {(run) => <StepView run={run} stepId={params.step} onDelete={() => remove.mutateAsync({ run: run.shortId })} />}
+      {(record) => <StepView key={record.step.id} {...record} onDelete={remove} />}
     </Loaded>
   )
 }

@@ -1,1 +1,1 @@
-export { RunPage as default } from '@/components/runs/run-page'
+export { RunPage as default } from '@/components/run/run-page'

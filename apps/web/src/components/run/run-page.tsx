@@ -1,0 +1,73 @@
+'use client'
+
+import { counted } from '@paceline/engine/rules'
+import { useQuery } from '@tanstack/react-query'
+import { redirect, useParams } from 'next/navigation'
+import type { ReactNode } from 'react'
+import { api } from '@/client/api'
+import { stepPath } from '@/client/paths'
+import { useDeleteRun } from '@/client/use-delete-run'
+import { useIsPhone } from '@/client/use-is-phone'
+import type { RunGraph } from '@/client/views'
+import { RunApprovals } from '../approvals/run-approvals'
+import { AllRunsLink } from '../runs/all-runs-link'
+import { RunState } from '../runs/status'
+import { Loaded } from '../ui/loaded'
+import { Columns, PageHeader } from '../ui/panel'
+import { Sentence } from '../ui/sentence'
+import { Events } from './events'
+import { RunControls } from './run-controls'
+import { RunFacts, RunOrigin } from './run-facts'
+import { RunNodes } from './run-nodes'
+import { Timeline } from './timeline'
+import { UrlTabs } from './url-tabs'
+
+function RunView({ run, onDelete }: { run: RunGraph; onDelete(): Promise<unknown> }): ReactNode {
+  const tabs = [
+    { id: 'graph', label: 'Graph', content: <RunNodes run={run} as="graph" /> },
+    { id: 'list', label: 'List', count: run.steps.length, content: <RunNodes run={run} as="list" /> },
+    { id: 'timeline', label: 'Timeline', content: <Timeline run={run} /> },
+    { id: 'events', label: 'Events', count: run.eventCount, content: <Events run={run} /> },
+  ]
+  return (
+    <>
+      <PageHeader title={run.goal} about={<RunOrigin run={run} />}>
+        <RunControls run={run} onDelete={onDelete} />
+      </PageHeader>
+      <p role="status" aria-label="Status" className="wrap-anywhere">
+        <span className="mr-2">
+          <RunState {...run} />
+        </span>{' '}
+        <Sentence text={run.why} />{' '}
+        {run.decisions.length > 0 && (
+          <a href="#decisions" className="link whitespace-nowrap">
+            See {counted(run.decisions.length, 'decision')}
+          </a>
+        )}
+      </p>
+      <Columns aside={<RunFacts run={run} />}>
+        <UrlTabs name="Progress" tabs={tabs} opensAt={useIsPhone() ? 'list' : 'graph'} />
+        <div id="decisions" className="scroll-mt-12 space-y-4 empty:hidden">
+          <RunApprovals run={run.shortId} />
+        </div>
+      </Columns>
+    </>
+  )
+}
+
+export function RunPage(): ReactNode {
+  const params = useParams<{ run: string }>()
+  const { isGoing, remove } = useDeleteRun(params.run)
+  const query = useQuery(api.runs.graph.queryOptions({ run: params.run }, { enabled: !isGoing }))
+  return (
+    <Loaded query={query} ifMissing={<AllRunsLink />}>
+      {(run) =>
+        run.kind === 'task' && run.steps[0] ? (
+          redirect(stepPath({ shortId: run.shortId, step: run.steps[0].id }))
+        ) : (
+          <RunView run={run} onDelete={remove} />
+        )
+      }
+    </Loaded>
+  )
+}
