@@ -22,9 +22,23 @@ beforeEach(async () => {
 afterEach(() => box.remove())
 
 describe.each([
-  { name: 'claude-code', keyVariable: 'ANTHROPIC_API_KEY', version: '2.1.358', plan: 'max_5x', shell: 'Bash' },
-  { name: 'codex', keyVariable: 'CODEX_API_KEY', version: '0.177.3', plan: 'plus', shell: 'shell' },
-] as const)('$name', ({ name, keyVariable, version, plan, shell }) => {
+  {
+    name: 'claude-code',
+    keyVariable: 'ANTHROPIC_API_KEY',
+    version: '2.1.358',
+    plan: 'max_5x',
+    shell: 'Bash',
+    model: 'claude-sonnet-5-6',
+  },
+  {
+    name: 'codex',
+    keyVariable: 'CODEX_API_KEY',
+    version: '0.177.3',
+    plan: 'plus',
+    shell: 'shell',
+    model: 'gpt-6.2-sol',
+  },
+] as const)('$name', ({ name, keyVariable, version, plan, shell, model }) => {
   const provider = findProvider(name)
   const account = () => box.api.accounts[name]
   const context = (env = {}) => ({
@@ -54,7 +68,14 @@ describe.each([
     const { logins, ...install } = await provider.detect(context())
     expect(install).toMatchObject({ status: 'signed-in', version })
     expect(logins).toEqual([
-      { name, billing: 'subscription', plan, hasMeter: true, accountHash: expect.stringMatching(/^[0-9a-f]{32}$/) },
+      {
+        name,
+        billing: 'subscription',
+        plan,
+        hasMeter: true,
+        accountHash: expect.stringMatching(/^[0-9a-f]{32}$/),
+        models: expect.arrayContaining([model]),
+      },
     ])
     const readMeter = () => provider.meter.read(context({ CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' }), logins[0])
     account().fiveHour.usedPct = 1
@@ -141,6 +162,18 @@ describe.each([
       attachments: [image],
     })
     expect(JSON.stringify(account().modelRequests.at(-1)?.turns)).toContain(ONE_PIXEL_PNG.slice(0, 20))
+  })
+
+  test('tries no other model when the one that it was given is missing', async () => {
+    account().scenario = { type: 'fault', fault: 'no-such-model' }
+    expect((await run({ model })).outcome).toMatchObject({ kind: 'model' })
+    expect(new Set(account().modelRequests.map((request) => request.model))).toEqual(new Set([model]))
+  })
+
+  test('fails, with no model call, to resume a conversation that it does not have', async () => {
+    const { outcome } = await run({ resumeSessionId: '01900000-0000-7000-8000-000000000000' })
+    expect(outcome).toMatchObject({ kind: 'process' })
+    expect(account().modelRequests).toEqual([])
   })
 
   test.each([

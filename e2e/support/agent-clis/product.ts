@@ -13,6 +13,8 @@ export const strayVariables = {
 export interface Product extends Stack {
   /** Follows `paceline run` on that provider to its end, and gives its JSON and exit code. */
   run(provider: MockedProvider, project: string, args: string[]): Promise<Record<string, unknown> & { runId: string }>
+  /** The run, once it has that status. */
+  untilRun(runId: string, status: string): ReturnType<Stack['rest']>
   attemptsOf(runId: string): Promise<Record<string, unknown>[]>
 }
 
@@ -30,6 +32,15 @@ export async function startProduct(box: DevBox): Promise<Product> {
       if (!stdout) throw new Error(`paceline run printed no result: ${stderr}`)
       return { ...JSON.parse(stdout), exitCode }
     },
+    untilRun: (runId, status) =>
+      vi.waitFor(
+        async () => {
+          const run = await stack.rest(`/runs/${runId}`)
+          expect(run.status, JSON.stringify(run.steps.map(({ why }: { why: string }) => why))).toBe(status)
+          return run
+        },
+        { timeout: 90_000, interval: 500 },
+      ),
     attemptsOf: async (runId) => (await stack.rest(`/runs/${runId}`)).steps[0].attempts,
   }
 }

@@ -1,9 +1,18 @@
 import { randomUUID } from 'node:crypto'
-import { type Action, ANSWER, type Fault, type MockAccount, type MockWindow, resetIso } from './account'
+import {
+  type Action,
+  type Fault,
+  hitUsageLimit,
+  type MockAccount,
+  type MockWindow,
+  nextMove,
+  resetIso,
+} from './account'
 import type { MockRequest, Reply, Routes } from './route'
 
 interface MessagesBody {
   model: string
+  output_config?: { effort?: string }
   messages: { content: string | { type: string }[] }[]
   tools?: { name: string }[]
 }
@@ -13,6 +22,7 @@ const faults: Record<Fault, [status: number, type: string, message: string]> = {
   'usage-limit': [429, 'rate_limit_error', 'This account has used its allowance.'],
   throttle: [429, 'rate_limit_error', 'Too many requests this minute.'],
   'server-error': [500, 'api_error', 'Internal server error'],
+  'no-such-model': [404, 'not_found_error', 'model: not found'],
 }
 
 function meterHeaders({ fiveHour, weekly }: MockAccount, onPaidCredits = false): Record<string, string | number> {
@@ -37,7 +47,7 @@ function meterHeaders({ fiveHour, weekly }: MockAccount, onPaidCredits = false):
 
 function refuse(account: MockAccount, fault: Fault): Reply {
   const [status, type, message] = faults[fault]
-  if (fault === 'usage-limit') account.fiveHour.usedPct = 100
+  if (fault === 'usage-limit') hitUsageLimit(account)
   const headers = fault === 'usage-limit' ? meterHeaders(account) : {}
   return { status, headers, json: { type: 'error', error: { type, message } } }
 }
@@ -54,37 +64,44 @@ function toolUse(action: Action): { name: string; input: object } {
 }
 
 function createMessage(account: MockAccount, request: MockRequest): Reply {
-  const { model, messages, tools = [] } = request.body as MessagesBody
+  const { model, messages, tools = [], output_config } = request.body as MessagesBody
   account.modelRequests.push({
     credential: request.credential,
     turns: messages,
     toolNames: tools.map(({ name }) => name),
+    model,
+    reasoning: output_config?.effort,
+    atMs: Date.now(),
   })
-  const { scenario } = account
-  if (scenario.type === 'fault') return refuse(account, scenario.fault)
-
+  const onPaidCredits = account.scenario.type === 'work' && account.scenario.onPaidCredits
   const blocks = messages.flatMap(({ content }) => (typeof content === 'string' ? [] : content))
-  const action = tools.length > 0 && scenario.actions[blocks.filter(({ type }) => type === 'tool_result').length]
-  const call = action && toolUse(action)
-  const [block, delta] = call
-    ? [
-        { type: 'tool_use', id: `toolu_${randomUUID()}`, name: call.name, input: {} },
-        { type: 'input_json_delta', partial_json: JSON.stringify(call.input) },
-      ]
-    : [
-        { type: 'text', text: '' },
-        { type: 'text_delta', text: scenario.answer ?? ANSWER },
-      ]
+  const move = nextMove(account, tools.length > 0 ? blocks.filter(({ type }) => type === 'tool_result').length : null)
+  if (move.type === 'fail') return refuse(account, move.fault)
+
+  const [block, delta] =
+    move.type === 'act'
+      ? [
+          { type: 'tool_use', id: `toolu_${randomUUID()}`, name: toolUse(move.action).name, input: {} },
+          { type: 'input_json_delta', partial_json: JSON.stringify(toolUse(move.action).input) },
+        ]
+      : [
+          { type: 'text', text: '' },
+          { type: 'text_delta', text: move.text },
+        ]
   const usage = { input_tokens: 100, cache_read_input_tokens: 40, cache_creation_input_tokens: 10, output_tokens: 1 }
   const message = { id: `msg_${randomUUID()}`, type: 'message', role: 'assistant', model, content: [], usage }
   return {
-    headers: meterHeaders(account, scenario.onPaidCredits),
+    headers: meterHeaders(account, onPaidCredits),
     events: [
       { type: 'message_start', message },
       { type: 'content_block_start', index: 0, content_block: block },
       { type: 'content_block_delta', index: 0, delta },
       { type: 'content_block_stop', index: 0 },
-      { type: 'message_delta', delta: { stop_reason: call ? 'tool_use' : 'end_turn' }, usage: { output_tokens: 20 } },
+      {
+        type: 'message_delta',
+        delta: { stop_reason: move.type === 'act' ? 'tool_use' : 'end_turn' },
+        usage: { output_tokens: 20 },
+      },
       { type: 'message_stop' },
     ],
   }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { type Action, ANSWER, type Fault, type MockAccount, type MockWindow } from './account'
+import { type Action, type Fault, hitUsageLimit, type MockAccount, type MockWindow, nextMove } from './account'
 import type { MockRequest, Reply, Routes } from './route'
 
 export const CHATGPT_ACCOUNT = { id: 'acct_made_up', userId: 'user_made_up', plan: 'plus' }
@@ -12,6 +12,7 @@ interface Tool {
 
 interface ResponsesBody {
   model: string
+  reasoning?: { effort?: string }
   input: { type?: string; tools?: Tool[] }[]
   tools?: Tool[]
 }
@@ -21,12 +22,13 @@ const faults: Record<Fault, [status: number, error: object]> = {
   'usage-limit': [429, { type: 'usage_limit_reached', plan_type: CHATGPT_ACCOUNT.plan, message: 'Allowance used' }],
   throttle: [429, { type: 'tokens', code: 'rate_limit_exceeded', message: 'Too many requests this minute.' }],
   'server-error': [500, { type: 'server_error', message: 'Internal server error' }],
+  'no-such-model': [404, { type: 'invalid_request_error', code: 'model_not_found', message: 'Model not found' }],
 }
 
 function refuse(account: MockAccount, fault: Fault): Reply {
   const [status, error] = faults[fault]
   if (fault !== 'usage-limit') return { status, json: { error } }
-  account.fiveHour.usedPct = 100
+  hitUsageLimit(account)
   return { status, json: { error: { ...error, resets_at: account.fiveHour.resetsAtSec } } }
 }
 
@@ -50,27 +52,33 @@ function listTools(tools: Tool[], namespace?: string): { name: string; namespace
 }
 
 function createResponse(account: MockAccount, request: MockRequest): Reply {
-  const { model, input, tools = [] } = request.body as ResponsesBody
+  const { model, input, tools = [], reasoning } = request.body as ResponsesBody
   const offered = listTools([...tools, ...input.flatMap((item) => item.tools ?? [])])
   account.modelRequests.push({
     credential: request.credential,
     turns: input,
     toolNames: offered.map(({ name }) => name),
+    model,
+    reasoning: reasoning?.effort,
+    atMs: Date.now(),
   })
-  const { scenario } = account
-  if (scenario.type === 'fault') return refuse(account, scenario.fault)
+  const exec = offered.find(({ name }) => name === 'exec')
+  const move = nextMove(
+    account,
+    offered.length > 0 ? input.filter(({ type }) => type === 'custom_tool_call_output').length : null,
+  )
+  if (move.type === 'fail') return refuse(account, move.fault)
 
   const id = randomUUID()
-  const exec = offered.find(({ name }) => name === 'exec')
-  const action = exec && scenario.actions[input.filter(({ type }) => type === 'custom_tool_call_output').length]
-  const item = action
-    ? { type: 'custom_tool_call', id: `ctc_${id}`, call_id: `call_${id}`, ...exec, input: toScript(action) }
-    : {
-        type: 'message',
-        id: `msg_${id}`,
-        role: 'assistant',
-        content: [{ type: 'output_text', text: scenario.answer ?? ANSWER }],
-      }
+  const item =
+    move.type === 'act'
+      ? { type: 'custom_tool_call', id: `ctc_${id}`, call_id: `call_${id}`, ...exec, input: toScript(move.action) }
+      : {
+          type: 'message',
+          id: `msg_${id}`,
+          role: 'assistant',
+          content: [{ type: 'output_text', text: move.text }],
+        }
   const usage = {
     input_tokens: 140,
     input_tokens_details: { cached_tokens: 40 },

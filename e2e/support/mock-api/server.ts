@@ -1,7 +1,7 @@
 import http from 'node:http'
 import https from 'node:https'
 import { text } from 'node:stream/consumers'
-import { createAccount, type MockAccount } from './account'
+import { createAccount, type MockAccount, resetIfDue } from './account'
 import { anthropicRoutes } from './anthropic'
 import { createCertificate } from './certificate'
 import { listenOnLoopback } from './listen'
@@ -51,6 +51,7 @@ export async function startMockApi(folder: string): Promise<MockApi> {
     const raw = await text(request)
     const body: unknown = request.headers['content-type']?.includes('json') && raw ? JSON.parse(raw) : null
     const provider = mockedProviders.find((name) => route in apis[name])
+    if (provider) resetIfDue(accounts[provider])
     const reply = (provider && apis[provider][route]?.(accounts[provider], { credential, body })) ?? {
       status: 404,
       json: {},

@@ -3,6 +3,8 @@ import { fencedBlocks, type ParsedJson, parseJsonText } from './json-text'
 
 type Answer = NonNullable<AttemptFacts['answer']>
 
+const TRIED_BLOCKS = 1000
+
 const noAnswer = (problem: string): Answer => ({ json: null, problems: [problem] })
 
 /** The whole response if it is JSON, else its last fenced block that is. */
@@ -29,7 +31,7 @@ function findAnswer(response: string): ParsedJson | null {
   const whole = parseJsonText(response)
   if (whole.type === 'value') return whole
   let last: ParsedJson | null = null
-  for (const block of fencedBlocks(response).reverse()) {
+  for (const block of fencedBlocks(response).slice(-TRIED_BLOCKS).reverse()) {
     const parsed = parseJsonText(block)
     if (parsed.type === 'value') return parsed
     last ??= parsed
