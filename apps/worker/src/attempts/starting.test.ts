@@ -3,10 +3,11 @@ import { existsSync, mkdirSync, readFileSync, statSync, symlinkSync, utimesSync 
 import { join } from 'node:path'
 import { attachmentPath, START_EXPIRY_MS } from '@paceline/engine/protocol'
 import { expect, test } from 'vitest'
+import { claudeCode } from '../providers/claude-code/claude-code'
 import { echo } from '../providers/echo/echo'
 import type { Provider } from '../providers/provider'
 import { createRig, onEcho, startRig } from '../testing/rig'
-import { finish, shellProvider, waitFor } from '../testing/shell-provider'
+import { emit, finish, shellProvider, waitFor } from '../testing/shell-provider'
 
 const countSpawn = 'echo spawn >> ~/spawns'
 
@@ -157,4 +158,17 @@ test('the folders of attempts settled over 30 days ago are deleted, and no other
   for (const id of [old, unconfirmed]) utimesSync(rig.attemptFile(id, ''), 0, 0)
   await rig.start()
   expect([old, recent, unconfirmed].map((id) => existsSync(rig.attemptFile(id, '')))).toEqual([false, true, true])
+})
+
+test("a CLI's fallback to another model fails only a step that named its model", async () => {
+  const rig = await startRig({ providers: [{ ...shellProvider, createParser: claudeCode.createParser }] })
+  const script = [
+    emit({ type: 'system', subtype: 'model_fallback', fallback_model: 'older' }),
+    emit({ type: 'result', subtype: 'success', is_error: false, result: 'Done.' }),
+  ]
+  expect(await rig.run(script)).toMatchObject({ outcome: { type: 'ok' }, model: 'older' })
+  expect((await rig.run(script, { step: { model: 'newer' } })).outcome).toMatchObject({
+    kind: 'model',
+    message: 'The CLI used older in place of newer.',
+  })
 })
