@@ -45,7 +45,7 @@ export async function startCoordinator(
   const duties: Duty[] = [
     { name: 'placement', topic: 'placement', intervalMs: TICK_MS, run: () => placeReadySteps(engine) },
     { name: 'relay', topic: 'commands', intervalMs: TICK_MS, run: () => relayCommands(engine, links) },
-    { name: 'meters', topic: 'pools', intervalMs: TICK_MS, run: () => askForDueReadings(engine, links) },
+    { name: 'meters', topic: 'meters', intervalMs: TICK_MS, run: () => askForDueReadings(engine, links) },
     { name: 'stay-awake', intervalMs: STAY_AWAKE_RENEWAL_MS, run: () => keepWaitingWorkersAwake(engine, links) },
     { name: 'links', intervalMs: 5 * TICK_MS, run: () => links.refresh() },
     { name: 'clean-up', intervalMs: 5 * TICK_MS, run: () => transact(engine.db, dropExpiredRequests) },

@@ -85,5 +85,5 @@ export async function recordInventory(
     where: { workerId, provider: { notIn: unknown }, name: { notIn: found } },
     data: { signedIn: false },
   })
-  await wake(db, 'pools', 'placement')
+  await wake(db, 'pools', 'placement', 'meters')
 }

@@ -6,6 +6,7 @@ import { databaseNow, type Tx, transact } from '../store/database'
 import { openDecision } from '../store/decisions'
 import type { Engine } from '../store/engine'
 import { loadFleet } from '../store/fleet'
+import type { Prisma } from '../store/generated/client'
 import { lock } from '../store/locks'
 import { openAttempt } from '../store/open-attempt'
 import { bulkyRunColumns, stateOf } from '../store/run-state'
@@ -26,14 +27,16 @@ interface Asking extends ReadyStep {
 
 type Wait = Extract<PickResult, { outcome: 'wait' }>
 
+const hasRoomAndSteps: Prisma.RunWhereInput = {
+  status: { in: ['queued', 'running', 'waiting'] },
+  room: { gt: 0 },
+  nodes: { some: { readySince: { not: null } } },
+}
+
 /** The steps of runs that have room. Of a long list of ready ones, only the head can matter to this pass. */
 async function loadAskingSteps({ db, now }: Tx): Promise<Asking[]> {
   const runs = await db.run.findMany({
-    where: {
-      status: { in: ['queued', 'running', 'waiting'] },
-      room: { gt: 0 },
-      nodes: { some: { readySince: { not: null } } },
-    },
+    where: hasRoomAndSteps,
     orderBy: { id: 'asc' },
     omit: bulkyRunColumns,
   })
@@ -112,7 +115,7 @@ async function record(tx: Tx, { runId, state: seen }: Asking, result: PickResult
 
 /** The one place where steps start. */
 export async function placeReadySteps({ db, settings }: Engine): Promise<void> {
-  if (!(await db.node.findFirst({ where: { readySince: { not: null } }, select: { id: true } }))) return
+  if (!(await db.run.findFirst({ where: hasRoomAndSteps, select: { id: true } }))) return
   await transact(db, async (begun) => {
     await lock(begun, 'placement')
     const tx = { db: begun.db, now: await databaseNow(begun.db) }

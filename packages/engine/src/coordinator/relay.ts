@@ -1,6 +1,6 @@
 import { databaseNow } from '../store/database'
 import type { Engine } from '../store/engine'
-import { claimDueCommands } from '../store/outbox'
+import { COMMANDS_A_CLAIM, claimDueCommands } from '../store/outbox'
 import type { Links } from './links'
 
 export const STAY_AWAKE_RENEWAL_MS = 20_000
@@ -9,8 +9,9 @@ const STAY_AWAKE_LEASE_MS = 3 * STAY_AWAKE_RENEWAL_MS
 export async function relayCommands({ db, settings }: Engine, links: Links): Promise<void> {
   while (links.isConnected) {
     const due = await claimDueCommands(db, settings.liveness.unreachableAfterMs)
-    if (due.length === 0) return
+
     for (const { id, workerId, message } of due) await links.send(workerId, message, id)
+    if (due.length < COMMANDS_A_CLAIM) return
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Command, OutputChunk, Report } from '../protocol'
-import { databaseNow, transact } from '../store/database'
+import { transact } from '../store/database'
 import type { Engine } from '../store/engine'
 import { recordAnswer } from '../store/outbox'
 import { storeOutput } from '../store/output'
@@ -13,15 +13,14 @@ import { recordMeterFailure, recordReading } from './meters'
 
 /** Gives the time at which the worker sent its report, by Postgres's clock. */
 async function hearFrom({ db, settings }: Engine, workerId: string, queuedMs: number): Promise<Date> {
-  const now = await databaseNow(db)
-  const sentAt = addMs(now, -queuedMs)
-  const { heardAt } = await db.worker.findUniqueOrThrow({ where: { id: workerId }, select: { heardAt: true } })
-  await db.worker.updateMany({
-    where: { id: workerId, OR: [{ heardAt: null }, { heardAt: { lt: sentAt } }] },
-    data: { heardAt: sentAt },
-  })
-  if (!isReachable(heardAt, now, settings.liveness)) await wake(db, 'pools', 'placement', 'commands')
-  return sentAt
+  const [heard] = await db.$queryRaw<{ now: Date; heardAt: Date | null }[]>`
+    UPDATE "Worker" worker SET "heardAt" = GREATEST(worker."heardAt", now() - ${queuedMs} * interval '1 millisecond')
+    FROM "Worker" before WHERE worker.id = ${workerId} AND before.id = worker.id
+    RETURNING now()::timestamptz(3) AS now, before."heardAt"`
+  if (!heard) throw new Error(`There is no worker ${workerId}.`)
+  const { now, heardAt } = heard
+  if (!isReachable(heardAt, now, settings.liveness)) await wake(db, 'pools', 'placement', 'commands', 'meters')
+  return addMs(now, -queuedMs)
 }
 
 /** `workerId` is that of the queue which the report came by. Gives the commands to send back. */

@@ -65,7 +65,7 @@ export async function refreshPools(engine: Engine, caller: Caller): Promise<Pool
   const heardAt = { gt: addMs(now, -settings.liveness.unreachableAfterMs) }
   const readable = { ownerId: caller.userId, hasMeter: true, logins: { some: { signedIn: true, worker: { heardAt } } } }
   await db.pool.updateMany({ where: readable, data: { meterDueAt: now } })
-  await wake(db, 'pools')
+  await wake(db, 'meters')
   const unread = { ...readable, OR: [{ meterDueAt: { lte: now } }, { meterAskedAt: { not: null } }] }
   await readWhenReady(wakeups, { topic: 'pools', timeoutMs: READ_PATIENCE_MS }, async () =>
     (await db.pool.count({ where: unread })) === 0 ? true : null,

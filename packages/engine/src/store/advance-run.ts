@@ -1,14 +1,13 @@
-import { randomUUID } from 'node:crypto'
 import { advance, type RunInput } from '../workflow/advance'
 import { roomOf } from '../workflow/budget'
 import type { Effect } from '../workflow/events'
 import { type Need, needsOf } from '../workflow/needs'
-import { hasEnded, type RunState } from '../workflow/state'
+import type { RunState } from '../workflow/state'
 import type { Tx } from './database'
 import { closeDecisions, openDecision } from './decisions'
-import { lockRun } from './locks'
+import type { Prisma } from './generated/client'
 import { sendCancel } from './outbox'
-import { bulkyRunColumns, rememberNodes, saveNodes, stateOf } from './run-state'
+import { type RunRow, runColumns, saveRun, stateOf } from './run-state'
 import { wake } from './wakeups'
 
 export interface LockedRun {
@@ -19,12 +18,12 @@ export interface LockedRun {
   eventCount: number
 }
 
-/** Null if the run has been deleted. */
-export async function loadLockedRun(tx: Tx, id: string): Promise<LockedRun | null> {
-  if (!(await lockRun(tx, id))) return null
-  const row = await tx.db.run.findUniqueOrThrow({ where: { id }, omit: bulkyRunColumns })
+/** `runId` is the id, or a query for it. Null if there is no such run. */
+export async function loadLockedRun(tx: Tx, runId: string | Prisma.Sql): Promise<LockedRun | null> {
+  const [row] = await tx.db.$queryRaw<RunRow[]>`SELECT ${runColumns} FROM "Run" WHERE id = ${runId} FOR NO KEY UPDATE`
+  if (!row) return null
   return {
-    id,
+    id: row.id,
     shortId: row.shortId,
     ownerId: row.ownerId,
     eventCount: row.eventCount,
@@ -62,29 +61,13 @@ async function syncDecisions(
 
 /** The only way that a run changes. Brings `run` up to date, and gives the refusal if there was one. */
 export async function advanceRun(tx: Tx, run: LockedRun, input: RunInput, userId?: string): Promise<string | null> {
-  const { db, now } = tx
-  const result = advance(run.state, input, now)
+  const result = advance(run.state, input, tx.now)
   if (result.outcome === 'refused') return result.why
 
   const { state, events, effects } = result
-  const { nodes, ...fields } = state
   const runId = run.id
-  await saveNodes(db, runId, run.state.nodes, nodes, 'nodes' in input ? input.nodes : [])
-  await db.event.createMany({
-    data: events.map(({ type, ...data }, index) => ({
-      runId,
-      number: run.eventCount + index + 1,
-      type,
-      nodeId: 'nodeId' in data ? data.nodeId : null,
-      data,
-      at: now,
-    })),
-  })
-  const eventCount = run.eventCount + events.length
-  const endedAt = !hasEnded(state.status) ? null : state.status === run.state.status ? undefined : now
-  const [room, revision] = [roomOf(state), randomUUID()]
-  await db.run.updateMany({ where: { id: runId }, data: { ...fields, room, revision, eventCount, endedAt } })
-  rememberNodes(runId, revision, nodes)
+  const room = roomOf(state)
+  await saveRun(tx, run, { state, events, room, added: 'nodes' in input ? input.nodes : [] })
   for (const effect of effects) await carryOut(tx, effect)
   await syncDecisions(tx, run, state, userId)
 
@@ -92,8 +75,8 @@ export async function advanceRun(tx: Tx, run: LockedRun, input: RunInput, userId
     room > 0 &&
     input.type !== 'place-step' &&
     input.type !== 'note-attempt' &&
-    nodes.some(({ readySince }) => readySince)
-  await wake(db, `run:${runId}`, ...(isNewsToPlacement ? (['placement'] as const) : []))
-  Object.assign(run, { state, eventCount })
+    state.nodes.some(({ readySince }) => readySince)
+  await wake(tx.db, `run:${runId}`, ...(isNewsToPlacement ? (['placement'] as const) : []))
+  Object.assign(run, { state, eventCount: run.eventCount + events.length })
   return null
 }

@@ -46,6 +46,8 @@ export async function closeAttempt(
     where: { id: attemptId },
     data: {
       status: isLost ? 'lost' : 'ended',
+      // A lost agent may still be running, so a writer keeps its scope, and a cancel keeps waiting for its worker.
+      holdsScope: isLost && laneWrites(step.spec.lane),
       endedAt,
       phase: null,
       outcome: verdict.outcome,
@@ -65,9 +67,9 @@ export async function closeAttempt(
     },
   })
   await closeLedgerEntry(db, attemptId, { endedAt, outcome: verdict.outcome, activeMs: facts?.activeMs ?? null })
-  // A lost agent may still be running, so a cancel keeps waiting for its worker, and a writer keeps its scope.
+
   await stopSending(db, attemptId, isLost ? 'start-attempt' : undefined)
-  if (!isLost || !laneWrites(step.spec.lane)) await releaseScope(tx, attempt)
+  if (attempt.status === 'lost') await releaseScope(tx, attempt)
   await advanceRun(tx, run, {
     type: 'end-attempt',
     stepId: step.id,
@@ -82,5 +84,5 @@ export async function closeAttempt(
       { poolId, workerId, verdict, facts, at: endedAt, ranDefaultModel: step.spec.model === null },
       settings,
     )
-  await wake(db, 'pools', `output:${attemptId}`)
+  await wake(db, 'placement', 'pools', `output:${attemptId}`)
 }

@@ -2,6 +2,8 @@ import { PrismaPg } from '@prisma/adapter-pg'
 import pRetry from 'p-retry'
 import { type Prisma, PrismaClient } from './generated/client'
 
+import { gatheringWakeups } from './wakeups'
+
 export type Database = PrismaClient
 export type Queries = Prisma.TransactionClient
 
@@ -42,10 +44,14 @@ function isDeadlock(error: Error): boolean {
 /** `work` may run again after a deadlock, so it must touch nothing but the database. */
 export function transact<Result>(database: Database, work: (tx: Tx) => Promise<Result>): Promise<Result> {
   const limits = { maxWait: TRANSACTION_TIMEOUT_MS, timeout: TRANSACTION_TIMEOUT_MS }
-  return pRetry(() => database.$transaction(async (db) => work({ db, now: await databaseNow(db) }), limits), {
-    retries: 4,
-    minTimeout: 20,
-    randomize: true,
-    shouldRetry: ({ error }) => isDeadlock(error),
-  })
+  return pRetry(
+    () =>
+      database.$transaction((db) => gatheringWakeups(db, async () => work({ db, now: await databaseNow(db) })), limits),
+    {
+      retries: 4,
+      minTimeout: 20,
+      randomize: true,
+      shouldRetry: ({ error }) => isDeadlock(error),
+    },
+  )
 }

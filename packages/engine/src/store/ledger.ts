@@ -3,38 +3,39 @@ import { MINUTE_MS } from '../text/duration'
 import type { StepSpec } from '../workflow/step'
 import type { Verdict } from '../workflow/verdict'
 import type { Queries, Tx } from './database'
+import { Prisma } from './generated/client'
 
 const RECENT_ENTRIES = 50
 
 /** An attempt that stalled, or was refused or cut short, says nothing of how long such work takes. */
 const FINISHED: Verdict['outcome'][] = ['passed', 'not-produced', 'failed-evidence', 'schema', 'permission']
 
+/** The minutes of recent attempts of this kind, on this pool and on all. */
 async function recentMinutes(
   db: Queries,
-  where: Pick<StepSpec, 'lane' | 'effort'> & { poolId?: string },
-): Promise<number[]> {
-  const rows = await db.ledgerEntry.findMany({
-    where: { ...where, activeMinutes: { gt: 0 }, outcome: { in: FINISHED } },
-    orderBy: { endedAt: 'desc' },
-    take: RECENT_ENTRIES,
-    select: { activeMinutes: true },
-  })
-  return rows.flatMap(({ activeMinutes }) => activeMinutes ?? [])
+  poolId: string,
+  { lane, effort }: StepSpec,
+): Promise<{ pool: number[]; all: number[] }> {
+  const recent = (onPool: Prisma.Sql): Prisma.Sql => Prisma.sql`ARRAY(
+    SELECT "activeMinutes" FROM "LedgerEntry"
+    WHERE lane = ${lane} AND effort = ${effort} AND "activeMinutes" > 0 AND outcome = ANY(${FINISHED}::text[]) ${onPool}
+    ORDER BY "endedAt" DESC LIMIT ${RECENT_ENTRIES})`
+  const [history] = await db.$queryRaw<[{ pool: number[]; all: number[] }]>`
+    SELECT ${recent(Prisma.sql`AND "poolId" = ${poolId}`)} AS pool, ${recent(Prisma.empty)} AS "all"`
+  return history
 }
 
 export async function openLedgerEntry(
   { db, now }: Tx,
   attemptId: string,
   poolId: string,
-  { lane, effort }: StepSpec,
+  spec: StepSpec,
 ): Promise<void> {
-  const history = {
-    pool: await recentMinutes(db, { lane, effort, poolId }),
-    all: await recentMinutes(db, { lane, effort }),
-  }
-  const { minutes } = expectedMinutes({ lane, effort }, history)
-  await db.ledgerEntry.createMany({
+  const { lane, effort } = spec
+  const { minutes } = expectedMinutes(spec, await recentMinutes(db, poolId, spec))
+  await db.ledgerEntry.create({
     data: { attemptId, poolId, lane, effort, expectedMinutes: minutes, startedAt: now },
+    select: { id: true },
   })
 }
 

@@ -2,7 +2,7 @@ import { Graph } from '../workflow/graph'
 import type { StepState } from '../workflow/state'
 import { type LockedRun, loadLockedRun } from './advance-run'
 import type { Tx } from './database'
-import type { Attempt } from './generated/client'
+import { type Attempt, Prisma } from './generated/client'
 
 /** The columns of an attempt that can be large. */
 const bulkyAttemptColumns = { prompt: true, reply: true, routeCandidates: true, facts: true } as const
@@ -17,8 +17,10 @@ export interface LockedAttempt {
 
 /** An attempt changes only under its run's lock. Null if this worker has no such attempt. */
 export async function loadLockedAttempt(tx: Tx, workerId: string, id: string): Promise<LockedAttempt | null> {
-  const found = await tx.db.attempt.findUnique({ where: { id, workerId }, select: { runId: true } })
-  const run = found && (await loadLockedRun(tx, found.runId))
+  const run = await loadLockedRun(
+    tx,
+    Prisma.sql`(SELECT "runId" FROM "Attempt" WHERE id = ${id} AND "workerId" = ${workerId})`,
+  )
   if (!run) return null
   const attempt = await tx.db.attempt.findUniqueOrThrow({
     where: { id },

@@ -24,8 +24,7 @@ export async function openAttempt(
   const { id: stepId, spec, round } = step
   const runId = run.id
   const attemptId = randomUUID()
-  const { attemptsDir } = await db.worker.findUniqueOrThrow({ where: { id: workerId } })
-  if (workspace === null || attemptsDir === null) throw new Error('A step was placed on a worker that cannot run it.')
+  if (workspace === null) throw new Error('A step was placed on a worker that does not have its project.')
   if (await advanceRun(tx, run, { type: 'place-step', stepId, attemptId, poolId: pool.id, pool: pool.name, why }))
     return
 
@@ -33,12 +32,14 @@ export async function openAttempt(
     fullGoal: goal,
     project,
     attachments,
-  } = await db.run.update({
+    ...home
+  } = await db.run.findUniqueOrThrow({
     where: { id: runId },
-    data: { workerId, workspace },
-    select: { fullGoal: true, project: { select: { permissions: true } }, attachments: true },
+    select: { fullGoal: true, workerId: true, project: { select: { permissions: true } }, attachments: true },
   })
-  const attachmentPaths = attachments.map(({ name }) => attachmentPath(attemptsDir, attemptId, name))
+  if (home.workerId === null) await db.run.updateMany({ where: { id: runId }, data: { workerId, workspace } })
+  const { attemptsDir } = attachments.length > 0 ? await db.worker.findUniqueOrThrow({ where: { id: workerId } }) : {}
+  const attachmentPaths = attachments.map(({ name }) => attachmentPath(attemptsDir ?? '', attemptId, name))
   const { prompt, resumeSessionId, earlierAttemptIds } = await prepareBrief(db, run, step, {
     goal,
     workspace,
@@ -46,7 +47,8 @@ export async function openAttempt(
     poolId: pool.id,
   })
 
-  await db.attempt.createMany({
+  await db.attempt.create({
+    select: { id: true },
     data: {
       id: attemptId,
       runId,

@@ -1,10 +1,11 @@
 import type { Command, ReportOf } from '../protocol'
 import { addMs } from '../text/duration'
 import type { Queries, Tx } from './database'
-import type { Prisma } from './generated/client'
+
 import { wake } from './wakeups'
 
 const RESEND_MS = 5000
+export const COMMANDS_A_CLAIM = 50
 
 export type Request = Extract<Command, { requestId: string }>
 export type Answer = ReportOf<'inventory-taken' | 'checkout-added' | 'checkout-removed' | 'request-refused'>
@@ -12,10 +13,9 @@ type AttemptCommand = Extract<Command, { type: 'start-attempt' | 'cancel-attempt
 
 export async function sendAboutAttempt({ db, now }: Tx, workerId: string, message: AttemptCommand): Promise<void> {
   const { attemptId, type } = message
-  await db.command.createMany({
-    data: { workerId, attemptId, type, message: message as Prisma.InputJsonObject, sendAt: now },
-    skipDuplicates: true,
-  })
+  await db.$executeRaw`
+    INSERT INTO "Command" (id, "workerId", "attemptId", type, message, "sendAt")
+    VALUES (${`${type}-${attemptId}`}, ${workerId}, ${attemptId}, ${type}, ${JSON.stringify(message)}::jsonb, ${now}) ON CONFLICT DO NOTHING`
   await wake(db, 'commands')
 }
 
@@ -67,7 +67,7 @@ export function claimDueCommands(db: Queries, unreachableAfterMs: number): Promi
       SELECT command.id FROM "Command" command JOIN "Worker" worker ON worker.id = command."workerId"
       WHERE command."sendAt" <= now() + interval '1 millisecond'
         AND worker."heardAt" > now() - ${unreachableAfterMs} * interval '1 millisecond'
-      ORDER BY command."sendAt" LIMIT 50 FOR UPDATE OF command SKIP LOCKED
+      ORDER BY command."sendAt" LIMIT ${COMMANDS_A_CLAIM} FOR UPDATE OF command SKIP LOCKED
     )
     RETURNING id, "workerId", message`
 }

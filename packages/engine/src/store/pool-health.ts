@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import { wantsReadAfterAttempt } from '../quota/meter'
 import { affectsCredentialGroup, goodHealth, type HealthEvent, healthAfter } from '../routing/health'
 import type { Settings } from '../settings'
@@ -39,7 +40,8 @@ async function alertOwner(
     openDecision(tx, pool.ownerId, { kind, poolId }, summary)
   const resume = `\`paceline pools resume ${pool.name}\``
 
-  if (event.type === 'succeeded') await closeDecisions(tx, [{ kind: 'pool-signed-out', poolId }])
+  if (event.type === 'succeeded' && pool.signInFailures > 0)
+    await closeDecisions(tx, [{ kind: 'pool-signed-out', poolId }])
   if (event.type === 'sign-in-failed')
     await ask('pool-signed-out', `${pool.name} could not sign in. ${await signInAdvice(tx, pool, news.workerId)}`)
   if (event.type === 'billing-failed')
@@ -65,14 +67,15 @@ export async function recordPoolNews(tx: Tx, news: PoolNews, settings: Settings)
   const { db, now } = tx
   await lock(tx, 'pools')
   const pool = await db.pool.findUniqueOrThrow({ where: { id: news.poolId }, include: { windows: true } })
-  const meterDueAt = wantsReadAfterAttempt(pool, news.verdict.outcome, now, settings.meters) ? now : undefined
+  const meterDueAt =
+    pool.hasMeter && wantsReadAfterAttempt(pool, news.verdict.outcome, now, settings.meters) ? now : undefined
   const event = healthEventOf(news.verdict, news.facts)
   const context = { at: news.at, windows: windowsOf(pool), settings: settings.health }
   const health = event ? healthAfter(healthOf(pool), event, context) : healthOf(pool)
-  await db.pool.updateMany({
-    where: { id: pool.id },
-    data: { ...health, meterDueAt, model: (news.ranDefaultModel && news.facts?.model) || undefined },
-  })
+  const model = (news.ranDefaultModel && news.facts?.model) || pool.model
+  const isNews = meterDueAt || model !== pool.model || !isDeepStrictEqual(health, healthOf(pool))
+  if (isNews) await db.pool.updateMany({ where: { id: pool.id }, data: { ...health, meterDueAt, model } })
+  if (meterDueAt) await wake(db, 'meters')
   if (!event) return
 
   await alertOwner(tx, pool, event, news, health.exhaustedUntil)
@@ -92,5 +95,5 @@ export async function restorePool(tx: Tx, poolId: string, userId: string): Promi
     poolDecisionKinds.map((kind) => ({ kind, poolId })),
     userId,
   )
-  await wake(tx.db, 'pools', 'placement')
+  await wake(tx.db, 'pools', 'placement', 'meters')
 }

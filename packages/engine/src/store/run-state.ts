@@ -1,7 +1,9 @@
+import { randomUUID } from 'node:crypto'
 import type { NodeDefinition } from '../workflow/definition'
-import type { NodeState, RunFields, RunState } from '../workflow/state'
-import type { Queries } from './database'
-import type { Node, Prisma, Run } from './generated/client'
+import type { RunEvent } from '../workflow/events'
+import { hasEnded, type NodeState, type RunFields, type RunState } from '../workflow/state'
+import type { Queries, Tx } from './database'
+import { type Node, Prisma, type Run } from './generated/client'
 
 const REMEMBERED_RUNS = 500
 const REMEMBERED_NODES = 20_000
@@ -12,11 +14,18 @@ const bulkyNodeColumns = { prompt: true, candidates: true } as const
 
 export type RunRow = Omit<Run, keyof typeof bulkyRunColumns>
 
+export const runColumns: Prisma.Sql = Prisma.raw(
+  Object.keys(Prisma.RunScalarFieldEnum)
+    .filter((name) => !(name in bulkyRunColumns))
+    .map((name) => `"${name}"`)
+    .join(', '),
+)
+
 /** Reading a thousand nodes for each report would cost more than all else that a step needs. Least recent first. */
 const remembered = new Map<string, { revision: string; nodes: NodeState[] }>()
 
 /** Safe before the commit too: the revision of a transaction that is rolled back is never read. */
-export function rememberNodes(runId: string, revision: string, nodes: NodeState[]): void {
+function rememberNodes(runId: string, revision: string, nodes: NodeState[]): void {
   remembered.delete(runId)
   remembered.set(runId, { revision, nodes })
   let nodeCount = [...remembered.values()].reduce((sum, one) => sum + one.nodes.length, 0)
@@ -91,34 +100,50 @@ function changingColumns({
   return { ...columns, retryPoolId: retry?.poolId ?? null, retryMode: retry?.mode ?? null }
 }
 
-/** Writes the nodes that differ, in one statement, and those that are new, whose prompts are in `added`. */
-export async function saveNodes(
-  db: Queries,
-  runId: string,
-  before: NodeState[],
-  after: NodeState[],
-  added: NodeDefinition[],
-): Promise<void> {
-  const prompts = new Map(added.map(({ id, prompt }) => [id, prompt]))
-  const fresh = after.slice(before.length).map((node, index) => ({
-    ...changingColumns(node),
-    runId,
-    kind: node.kind,
-    spec: node.spec as Prisma.InputJsonObject,
-    position: before.length + index,
-    prompt: prompts.get(node.id) ?? '',
-  }))
-  if (fresh.length > 0) await db.node.createMany({ data: fresh })
-
-  const changed = after.filter((node, index) => index < before.length && node !== before[index]).map(changingColumns)
-  if (!changed[0]) return
-  // The names are this file's own column names, and no input reaches them.
-  const assignments = Object.keys(changed[0])
-    .filter((name) => name !== 'id')
-    .map((name) => `"${name}" = next."${name}"`)
-  await db.$executeRawUnsafe(
-    `UPDATE "Node" node SET ${assignments.join(', ')} FROM jsonb_populate_recordset(NULL::"Node", $2::jsonb) next WHERE node."runId" = $1 AND node.id = next.id`,
-    runId,
-    JSON.stringify(changed),
+/** The names are this file's own, and no input reaches them. */
+function assigning(columns: object): Prisma.Sql {
+  return Prisma.raw(
+    Object.keys(columns)
+      .map((name) => `"${name}" = next."${name}"`)
+      .join(', '),
   )
+}
+
+/** Writes what an input changed, and its events, in one statement. New nodes, whose prompts are in `added`, go first. */
+export async function saveRun(
+  { db, now }: Tx,
+  { id: runId, state: before, eventCount }: { id: string; state: RunState; eventCount: number },
+  { state, events, room, added }: { state: RunState; events: RunEvent[]; room: number; added: NodeDefinition[] },
+): Promise<void> {
+  const { nodes, ...fields } = state
+  const known = before.nodes.length
+  const prompts = new Map(added.map(({ id, prompt }) => [id, prompt]))
+  const fresh = nodes.slice(known).map((node, index) => {
+    const { id, kind, spec } = node
+    return { ...changingColumns(node), runId, kind, spec, position: known + index, prompt: prompts.get(id) ?? '' }
+  })
+  if (fresh.length > 0)
+    await db.$executeRaw`INSERT INTO "Node" SELECT * FROM jsonb_populate_recordset(NULL::"Node", ${JSON.stringify(fresh)}::jsonb)`
+
+  const changed = nodes.filter((node, index) => index < known && node !== before.nodes[index]).map(changingColumns)
+  const ending = state.status === before.status ? {} : { endedAt: hasEnded(state.status) ? now : null }
+  const run = { ...fields, ...ending, room, revision: randomUUID(), eventCount: eventCount + events.length }
+  const eventRows = events.map(({ type, ...data }, index) => ({
+    runId,
+    number: eventCount + index + 1,
+    type,
+    nodeId: 'nodeId' in data ? data.nodeId : null,
+    data,
+    at: now,
+  }))
+  await db.$executeRaw`
+    WITH nodes AS (
+      UPDATE "Node" node SET ${assigning(changed[0] ?? { id: null })}
+      FROM jsonb_populate_recordset(NULL::"Node", ${JSON.stringify(changed)}::jsonb) next
+      WHERE node."runId" = ${runId} AND node.id = ANY(${changed.map(({ id }) => id)}::text[]) AND node.id = next.id
+    ), events AS (
+      INSERT INTO "Event" SELECT * FROM jsonb_populate_recordset(NULL::"Event", ${JSON.stringify(eventRows)}::jsonb)
+    )
+    UPDATE "Run" run SET ${assigning(run)} FROM jsonb_populate_record(NULL::"Run", ${JSON.stringify(run)}::jsonb) next WHERE run.id = ${runId}`
+  rememberNodes(runId, run.revision, nodes)
 }

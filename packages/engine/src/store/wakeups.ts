@@ -1,19 +1,35 @@
 import pg from 'pg'
-import type { Queries } from './database'
+import type { Prisma } from './generated/client'
+
+type Queries = Prisma.TransactionClient
 
 const CHANNEL = 'paceline'
 const RECONNECT_MS = 1000
 
 /** What may have changed. A wake-up carries no data, so one that is lost costs only time. */
 export type Topic =
-  'placement' | 'commands' | 'pools' | 'projects' | `run:${string}` | `output:${string}` | `answer:${string}`
+  'placement' | 'commands' | 'meters' | 'pools' | 'projects' | `run:${string}` | `output:${string}` | `answer:${string}`
 
 /** `anything` follows a reconnection, when wake-ups may have been missed. */
 export type Wakeup = Topic | 'anything'
 
+const gathered = new WeakMap<Queries, Set<Topic>>()
+
+/** Sends all the wake-ups of a transaction's work in one statement, after it. */
+export async function gatheringWakeups<Result>(db: Queries, work: () => Promise<Result>): Promise<Result> {
+  const topics = new Set<Topic>()
+  gathered.set(db, topics)
+  const result = await work()
+  gathered.delete(db)
+  if (topics.size > 0) await wake(db, ...topics)
+  return result
+}
+
 /** Inside a transaction, it is delivered on commit. */
 export async function wake(db: Queries, ...topics: Topic[]): Promise<void> {
-  await db.$executeRaw`SELECT pg_notify(${CHANNEL}, topic) FROM unnest(${topics}::text[]) AS topic`
+  const later = gathered.get(db)
+  if (later) for (const topic of topics) later.add(topic)
+  else await db.$executeRaw`SELECT pg_notify(${CHANNEL}, topic) FROM unnest(${topics}::text[]) AS topic`
 }
 
 /** One listening connection for a whole process, opened on first use. */

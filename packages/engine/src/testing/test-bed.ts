@@ -125,7 +125,7 @@ export async function testBed(weeklyUsedPct: Record<string, number> = { alpha: 1
       await db.run.updateMany({ data: { revision: randomUUID() } })
     },
     outbox: async () =>
-      (await db.command.findMany({ orderBy: { id: 'asc' } })).map(({ message }) => message as StartAttempt),
+      (await db.command.findMany({ orderBy: { sendAt: 'asc' } })).map(({ message }) => message as StartAttempt),
     addProject: (name: string) =>
       db.project.create({
         data: { name, ownerId, checkouts: { create: { workerId, path: `/${name}`, isGit: true } } },

@@ -15,6 +15,8 @@ export class Draft extends Graph {
   readonly run: RunFields
   readonly events: RunEvent[] = []
   readonly effects: Effect[] = []
+  /** Something has changed that other nodes may have to follow. Starting or holding a step is no such thing. */
+  isUnsettled = false
 
   constructor(
     { nodes, ...run }: RunState,
@@ -36,16 +38,20 @@ export class Draft extends Graph {
 
   add(node: NodeState): void {
     this.byId.set(node.id, node)
+    this.isUnsettled = true
   }
 
   change(id: string, changes: Partial<Omit<NodeProgress, 'status'> & Pick<NodeState, 'dependsOn'>>): void {
-    this.add({ ...this.node(id), ...changes })
+    this.byId.set(id, { ...this.node(id), ...changes })
+    this.isUnsettled ||= 'dependsOn' in changes
   }
 
   /** Moves a node to a status. What belonged to its last status is cleared, unless `more` sets it again. */
   move(id: string, status: StepStatus, more: Partial<NodeProgress> = {}): void {
-    const node = { ...this.node(id), ...noStanding, ...more, status }
-    this.add(node)
+    const before = this.node(id)
+    const node = { ...before, ...noStanding, ...more, status }
+    this.byId.set(id, node)
+    this.isUnsettled ||= !(before.readySince && (status === 'running' || status === 'waiting'))
     this.events.push({
       type: `${node.kind}-status-changed`,
       nodeId: id,

@@ -19,7 +19,8 @@ function needKindOf({ kind, status, result }: NodeState): Need['kind'] | null {
 export function needsOf(state: RunState): Need[] {
   if (state.stopping || hasEnded(state.status)) return []
   const budget = exhaustedBudget(state)
-  const ofNodes = state.nodes.flatMap((node) => {
+  const stopped = state.nodes.filter(({ status }) => status === 'waiting' || status === 'failed')
+  const ofNodes = stopped.flatMap((node) => {
     const kind = needKindOf(node)
     return kind ? { kind, nodeId: node.id, summary: node.why ?? '' } : []
   })

@@ -12,6 +12,7 @@ function mayComeBack(node: NodeState): boolean {
 export function reopen(draft: Draft, nodes: NodeState[]): Refusal {
   if (draft.run.status === 'cancelling') return 'The run is being stopped. Try again once it has ended.'
   draft.run.stopping = null
+  draft.isUnsettled = true
   for (const { id, reply } of nodes.filter(mayComeBack)) draft.move(id, 'pending', { ...freshGo, reply })
   return null
 }

@@ -22,8 +22,8 @@ function statusByNodes(draft: Draft): RunStatus {
 /** Draws the consequences of an input: what is now ready, blocked, at a gate or in its next round, and the run's status. */
 export function settle(draft: Draft): void {
   // A change travels down a chain of dependents, which need not be in program order.
-  for (let settledAt = -1; !draft.run.stopping && settledAt !== draft.events.length; ) {
-    settledAt = draft.events.length
+  while (draft.isUnsettled && !draft.run.stopping) {
+    draft.isUnsettled = false
     for (const { id } of draft.nodes) {
       const node = draft.node(id)
       if (node.kind === 'step') settleStep(draft, node)

@@ -154,11 +154,11 @@ export const freshGo: Go = {
 }
 
 export function newNode({ id, kind, spec, dependsOn }: NodeShape, loopId: string | null): NodeState {
-  const shape = { id, kind, spec, dependsOn } as NodeShape
   return {
-    ...shape,
-    ...noStanding,
-    ...freshGo,
+    id,
+    kind,
+    spec,
+    dependsOn,
     status: 'pending',
     loopId,
     round: 1,
@@ -166,7 +166,9 @@ export function newNode({ id, kind, spec, dependsOn }: NodeShape, loopId: string
     attemptCount: 0,
     poolId: null,
     providers: [],
-  }
+    ...noStanding,
+    ...freshGo,
+  } as NodeState
 }
 
 export function newRun(kind: RunFields['kind'], chosen: Partial<RunFields> = {}): RunFields {
