@@ -2,10 +2,9 @@ import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 
 import { join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
 import { expect, test } from '@playwright/test'
-import pg from 'pg'
-import { postgresDataDir } from '../../apps/cli/src/stack/databases/programs'
-import { secretOf } from '../../apps/cli/src/stack/home'
 import { echoPool, prepareStack, type Stack } from '../support/stack'
+import { queryDatabase } from './testing/database'
+import { watch } from './testing/progress'
 
 const POOLS = ['echo:a', 'echo:b', 'echo:c', 'echo:d']
 
@@ -32,14 +31,6 @@ const inFlight = async () => (await json('assignments')).assignments
 /** An agent that waits until the test opens the gate. */
 const gated = (name: string) => `echo:say At the gate.\necho:wait-for ${join(stack.dir, name)}\necho:say Through.`
 const openGate = (name: string) => writeFileSync(join(stack.dir, name), '')
-
-function watch(command: ReturnType<Stack['cli']>) {
-  let progress = ''
-  command.stderr.on('data', (chunk) => {
-    progress += chunk
-  })
-  return { command, says: (text: string) => expect.poll(() => progress).toContain(text) }
-}
 
 test('run starts a stack that is down, follows the task, and prints its proof', async () => {
   const { exitCode, stdout, stderr } = await run(
@@ -235,13 +226,7 @@ test('run exits 3 when its wait needs a person', async () => {
   await says('Waiting. No pool can take it yet')
 
   // Six hours pass.
-  const port = readFileSync(join(postgresDataDir(stack.home), 'postmaster.pid'), 'utf8').split('\n')[3]
-  const db = new pg.Client(
-    `postgresql://paceline:${secretOf(stack.home, 'postgres-password').value}@127.0.0.1:${port}/paceline`,
-  )
-  await db.connect()
-  await db.query(`UPDATE "Node" SET "readySince" = now() - interval '7 hours' WHERE status = 'waiting'`)
-  await db.end()
+  await queryDatabase(stack, `UPDATE "Node" SET "readySince" = now() - interval '7 hours' WHERE status = 'waiting'`)
   await json('pools', 'resume', 'echo:a')
 
   expect(await command).toMatchObject({

@@ -29,6 +29,8 @@ const BAD_INPUT: [name: string, args: string[], fix: RegExp][] = [
   ['a task file that is not UTF-8', [...build, '--task-file', 'latin1.txt'], /Save it as UTF-8/],
   ['a task file over the limit', [...build, '--task-file', 'huge.txt'], /limit of 1 MiB.*Put the long part/],
   ['a chore at high effort', ['run', '--lane', 'chore', '--effort', 'high', 'x'], /use the build lane/],
+  ['an answer schema over the limit', [...build, 'x', '--answer-schema', 'huge.txt'], /limit of 256 KiB/],
+  ['a goal with no program', ['workflow', 'goal', 'x'], /--program FILE.*--template.*fix-until-green/],
   ['a span with no unit', ['pools', 'pause', 'codex', '--for', '2'], /such as 45m, 2h/],
   ['an unknown provider', ['provider', 'replay', 'nope', '--stdout', 'x', '--meter'], /claude-code, codex, echo/],
 ]
@@ -41,6 +43,47 @@ for (const [name, args, fix] of BAD_INPUT) {
     expect(existsSync(stack.home.runDir)).toBe(false)
   })
 }
+
+test('a broken program gives every problem with its line and path, and starts nothing', async () => {
+  const program = 'steps:\n  - id: a\n    prompt: A\n    dependson: []\n  - id: b\n    prompt: B\n    dependsOn: [c]\n'
+  writeFileSync(join(stack.userHome, 'broken.yaml'), `\uFEFF${program.replaceAll('\n', '\r\n')}`)
+  const [goal, validated, huge] = await Promise.all([
+    stack.cli(['workflow', 'goal', 'x', '--program', 'broken.yaml']),
+    stack.cli(['workflow', 'plan', 'validate', '--program', '-', '--json'], { input: program }),
+    stack.cli(['workflow', 'goal', 'x', '--program', '/dev/zero']),
+  ])
+  expect([goal.exitCode, validated.exitCode, huge.exitCode]).toEqual([2, 2, 2])
+  expect(goal.stderr).toMatch(
+    /^broken\.yaml:4:\d+: steps\[0\]\.dependson: .*dependsOn.*\nbroken\.yaml:7:\d+: steps\[1\]\.dependsOn\[0\]: .*\n2 problems/,
+  )
+  expect(JSON.parse(validated.stdout)).toEqual({
+    ok: false,
+    error: 'program-invalid',
+    message: expect.stringMatching(/^stdin:4:/),
+    issues: [4, 7].map((line) => expect.objectContaining({ line })),
+  })
+  expect(huge.stderr).toContain('limit of 5 MiB')
+  expect(existsSync(stack.home.runDir)).toBe(false)
+})
+
+test('a program is validated, and its format printed, with no server', async () => {
+  const [valid, contract] = await Promise.all([
+    stack.cli([
+      'workflow',
+      'plan',
+      'validate',
+      'A goal',
+      '--program',
+      join(repositoryRoot, 'examples/plan-it-for-me.yaml'),
+    ]),
+    stack.cli(['workflow', 'plan', 'contract', '--json']),
+  ])
+  expect(valid).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/valid: 1 step, 1 gate\.\nWith no server/) })
+  expect(JSON.parse(contract.stdout)).toMatchObject({
+    contract: expect.stringContaining('dependsOn'),
+    schema: { required: ['steps'] },
+  })
+})
 
 test('with no CLI signed in, run and doctor say how to sign in, and nothing is started', async () => {
   const [run, doctor, list] = await Promise.all([

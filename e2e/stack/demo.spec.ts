@@ -8,20 +8,22 @@ test.describe.configure({ mode: 'serial' })
 let stack: Stack
 
 const listRuns = async () => (await stack.rest('/runs')).runs
+const listTasks = async () => (await listRuns()).filter(({ kind }) => kind === 'task')
 const unfinished = async () => (await listRuns()).filter(({ endedAt }) => !endedAt)
 
 test.beforeAll(async () => {
   stack = await startStack({ demo: true })
 })
 test.afterAll(async () => {
-  for (const { runId } of await unfinished()) await stack.cli(['workflow', 'cancel', runId])
+  for (const { runId } of await unfinished()) await stack.rest(`/runs/${runId}/cancel`, {})
   await expect.poll(unfinished).toEqual([])
   await stack.stop()
 })
 
 test('its runs show each kind of verdict, and one keeps streaming', async () => {
-  await expect.poll(unfinished, { timeout: 120_000 }).toMatchObject([{ goal: LONG_RUN, status: 'running' }])
-  const runs = await Promise.all((await listRuns()).reverse().map(({ runId }) => stack.rest(`/runs/${runId}`)))
+  const unfinishedTasks = async () => (await listTasks()).filter(({ endedAt }) => !endedAt)
+  await expect.poll(unfinishedTasks, { timeout: 120_000 }).toMatchObject([{ goal: LONG_RUN, status: 'running' }])
+  const runs = await Promise.all((await listTasks()).reverse().map(({ runId }) => stack.rest(`/runs/${runId}`)))
   const steps = runs.map(({ steps: [step] }) => step)
   expect(steps.map(({ proof, attempts }) => [proof, ...attempts.map(({ outcome }) => outcome)])).toEqual([
     ['proven by command', 'passed'],
@@ -36,6 +38,23 @@ test('its runs show each kind of verdict, and one keeps streaming', async () => 
   const transcript = `/attempts/${steps[5].attempts[0].id}/transcript`
   const { cursor } = await stack.rest(transcript)
   await expect.poll(async () => (await stack.rest(transcript)).cursor).toBeGreaterThan(cursor)
+})
+
+test('its workflows wait at a gate, in round 2 of a loop and at a failed step, and each can be finished', async () => {
+  const approvals = async () => (await stack.rest('/approvals')).approvals.sort((a, b) => a.kind.localeCompare(b.kind))
+  await expect
+    .poll(approvals)
+    .toMatchObject([
+      { kind: 'gate' },
+      { kind: 'loop-exhausted', facts: { loop: { round: 2 } } },
+      { kind: 'step-failed' },
+    ])
+  const [gate, loop, step] = (await approvals()).map(({ run }) => run)
+  await stack.rest(`/runs/${gate.shortId}/nodes/${gate.step}/continue`, {})
+  await stack.rest(`/runs/${loop.shortId}/nodes/${loop.step}/continue`, { rounds: 1 })
+  await stack.rest(`/runs/${step.shortId}/steps/${step.step}/rerun`, {})
+  await expect.poll(unfinished).toMatchObject([{ goal: LONG_RUN }])
+  expect((await listRuns()).slice(0, 3).map(({ status }) => status)).toEqual(['completed', 'completed', 'completed'])
 })
 
 test('its three simulated pools are in telling states, with a past and meters that move', async () => {

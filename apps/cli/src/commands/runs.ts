@@ -3,6 +3,7 @@ import type { Command } from 'commander'
 import { apiOf, browserUrlOf, connect, requireServer } from '../api'
 import { oneOf, pastTime, wholeNumber } from '../input/values'
 import { type JsonFlag, printJson, report } from '../terminal/output'
+import { needsOf, withoutFacts } from '../views/needs'
 import { describeResult, describeWorkflowResult } from '../views/result'
 import { describeRun, describeRunList } from '../views/runs'
 import { defineCommand, defineGroup } from './define'
@@ -23,7 +24,10 @@ async function list({ json, since, ...filters }: ListFlags): Promise<void> {
 
 async function show(run: string, flags: JsonFlag): Promise<void> {
   const server = await requireServer()
-  report(flags, await apiOf(server).runs.get.query({ run }), (found) => describeRun(found, browserUrlOf(server)))
+  const api = apiOf(server)
+  const [found, { approvals }] = await Promise.all([api.runs.get.query({ run }), api.approvals.list.query({ run })])
+  const needs = withoutFacts(needsOf(found, approvals))
+  report(flags, { ...found, needs }, (shown) => describeRun(shown, browserUrlOf(server)))
 }
 
 async function result(run: string, flags: JsonFlag & { summary?: true }): Promise<void> {

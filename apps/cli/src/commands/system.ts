@@ -4,7 +4,7 @@ import { apiOf, asCliError, browserUrlOf, requireServer } from '../api'
 import { openOnDesktop } from '../stack/sign-in'
 import { type JsonFlag, printJson, report, sections } from '../terminal/output'
 import { facts, grid } from '../terminal/table'
-import { describeNeeds, withCommands } from '../views/needs'
+import { describeNeeds, withCommands, withoutFacts } from '../views/needs'
 import { state } from '../views/state'
 import { describeWorker, NO_WORKER } from '../views/workers'
 import { defineCommand } from './define'
@@ -18,14 +18,18 @@ network that you trust.`
 async function reportStatus(flags: JsonFlag): Promise<boolean> {
   const server = await requireServer()
   const api = apiOf(server)
-  const [system, overview] = await Promise.all([api.system.status.query(), api.overview.get.query()])
+  const [system, overview, { approvals }] = await Promise.all([
+    api.system.status.query(),
+    api.overview.get.query(),
+    api.approvals.list.query({}),
+  ])
   const { decisions, running, waiting } = overview
   const document = {
     ...system,
     url: browserUrlOf(server),
     running: running.length,
     waiting: waiting.count,
-    decisions: decisions.map(withCommands),
+    decisions: withoutFacts(withCommands(decisions, approvals)),
   }
   report(flags, document, (shown) =>
     sections(

@@ -52,11 +52,7 @@ function commandsFor({ kind, pool, run, facts }: Decision): string[] {
         `workflow reject ${node} --reason "WHY"`,
       ]
     case 'loop-exhausted':
-      return [
-        `workflow continue ${node} --rounds 1`,
-        `workflow continue ${node}  # go on with its condition unmet`,
-        `workflow give-up ${shortId}`,
-      ]
+      return [`workflow continue ${node} --rounds 1`, `workflow continue ${node}`, `workflow give-up ${shortId}`]
     case 'question':
       return [reply]
     case 'budget':
@@ -78,19 +74,26 @@ function commandsFor({ kind, pool, run, facts }: Decision): string[] {
   }
 }
 
-export function withCommands(decision: Decision): Need {
-  return { ...decision, commands: commandsFor(decision).map((command) => `paceline ${command}`) }
+/** Facts make the commands exact, as with a plan to add at a gate. The inbox has them for the oldest of the caller's own. */
+export function withCommands(decisions: Decision[], approvals: Approval[]): Need[] {
+  return decisions.map((listed) => {
+    const decision = approvals.find(({ id }) => id === listed.id) ?? listed
+    return { ...decision, commands: commandsFor(decision).map((command) => `paceline ${command}`) }
+  })
 }
 
-/** `decisions` may be given with their facts. */
 export function needsOf(
   run: Pick<Graph, 'shortId' | 'goal' | 'status' | 'decisions'>,
-  decisions: Decision[] = run.decisions,
+  approvals: Approval[] = [],
 ): Need[] {
   const { shortId, goal, status } = run
   const commands = [`paceline workflow resume ${shortId}`]
   const pause: Need = { kind: 'paused', summary: 'It is paused.', run: { shortId, goal, step: null }, commands }
-  return [...decisions.map(withCommands), ...(status === 'paused' ? [pause] : [])]
+  return [...withCommands(run.decisions, approvals), ...(status === 'paused' ? [pause] : [])]
+}
+
+export function withoutFacts(needs: Need[]): Need[] {
+  return needs.map(({ facts, ...need }) => need)
 }
 
 function describeEvidence(step: Step): string {
@@ -98,7 +101,8 @@ function describeEvidence(step: Step): string {
   const last = step.attempts.at(-1)
   const changed = last && describeChanges(last.changes)
   const isTroubled = status !== 'passed'
-  const log = isTroubled && last?.logTail?.trim().split('\n').slice(-LOG_LINES)
+  // Where the agent ended cleanly, its checks or its own words tell more than its log.
+  const log = status === 'failed' && last?.checks.length === 0 && last.logTail?.trim().split('\n').slice(-LOG_LINES)
   const takeOver = isTroubled && takeOverCommand(step)
   const standing = [
     state(status),
@@ -134,8 +138,12 @@ function describeFacts({ run, step, sources, sourceCount, blocked }: Facts, kind
 
 function describeNeed({ kind, run, summary, facts, commands }: Need): string {
   const noun = kind === 'gate' ? 'gate' : kind === 'loop-exhausted' ? 'loop' : 'step'
+  const hint = kind === 'loop-exhausted' && 'Without --rounds, the run goes on with that condition unmet.'
   const subject = run ? `Run ${run.shortId}${run.step ? `, ${noun} ${run.step}` : ''}: ` : ''
-  return lines(`${subject}${summary}`, indent(lines(facts && describeFacts(facts, kind), ...commands.map(color.bold))))
+  return lines(
+    `${subject}${summary}`,
+    indent(lines(facts && describeFacts(facts, kind), hint, ...commands.map(color.bold))),
+  )
 }
 
 export function describeNeeds(needs: Need[], browserUrl: string): string | null {

@@ -40,7 +40,7 @@ export function describeOutline({ steps, gates, loops }: Nodes): string {
     kind: 'loop',
     follows: loop.steps,
     details: [
-      `Round ${loop.round} of ${loop.maxRounds} of ${someOf(loop.steps)}.`,
+      `Round ${loop.round} of ${loop.maxRounds} (${someOf(loop.steps)}).`,
       reason(loop) || `Until ${loop.condition}.`,
     ],
   }))

@@ -3,7 +3,7 @@ import type { Answer, Api } from '../api'
 import { color, sections } from '../terminal/output'
 import { facts, table } from '../terminal/table'
 import { localTime } from '../terminal/time'
-import { describeNeeds, needsOf } from './needs'
+import { describeNeeds, type Need } from './needs'
 import { describeBudget, describeOutline } from './outline'
 import { poolLabel, runLink, state } from './state'
 import { describeStep } from './steps'
@@ -31,12 +31,12 @@ export function describeRunList({ runs, nextCursor }: RunList): string {
   )
 }
 
-export function describeRun(run: Answer<Api['runs']['get']>, browserUrl: string): string {
+export function describeRun(run: Answer<Api['runs']['get']> & { needs: Need[] }, browserUrl: string): string {
   const isWorkflow = run.kind === 'workflow'
   return sections(
     color.bold(run.goal),
     facts({
-      Status: `${state(run.status)}${isWorkflow ? `. ${oneLine(run.why, 100)}` : ''}`,
+      Status: state(run.status),
       Project: `${run.project}${run.workspace ? ` (${run.workspace})` : ''}`,
       Started: localTime(run.createdAt),
       Ended: run.endedAt && localTime(run.endedAt),
@@ -47,6 +47,6 @@ export function describeRun(run: Answer<Api['runs']['get']>, browserUrl: string)
     }),
     isWorkflow && describeOutline(run),
     ...run.steps.filter(({ attempts, why }) => !isWorkflow || attempts.length > 0 || why).map(describeStep),
-    describeNeeds(needsOf(run), browserUrl),
+    describeNeeds(run.needs, browserUrl),
   )
 }

@@ -69,14 +69,13 @@ export async function watchRun(api: PatientApi, reference: string, options: Watc
   const { attempts, decisions, ...outline } = run
   const timedOut = !hasStopped(run)
   const inbox = decisions.length > 0 && (await api.read((client) => client.approvals.list.query({ run: shortId })))
-  // The inbox has the facts, but only of the caller's own runs.
-  const needs = needsOf(run, inbox && inbox.count > 0 ? inbox.approvals : decisions)
+  const needs = needsOf(run, inbox ? inbox.approvals : [])
   const ok = outline.status === 'completed'
   process.removeAllListeners('SIGINT')
   report(options, { ok, timedOut, ...outline, needs }, (shown) =>
     sections(
       tells !== 'nothing' && shown.steps.length <= MOST_OUTLINED_STEPS && describeOutline(shown),
-      `Run ${shortId}: ${color.bold(state(shown.status))}. ${shown.why}`,
+      `Run ${shortId}: ${color.bold(state(shown.status))}.${decisions.length > 0 ? '' : ` ${shown.why}`}`,
       timedOut && `It has not ended after ${formatDuration((timeout ?? 0) * 1000)}, and goes on.`,
       describeNeeds(shown.needs, browserUrlOf(api.server)),
       hasEnded(shown.status) && `For its output: paceline runs result ${shortId}`,
