@@ -6,7 +6,15 @@ test('every page of the demo says that it is simulated', async ({ page, context,
   const banner = page.getByRole('complementary', { name: 'Demo' })
   await expect.poll(async () => (await stack.rest('/runs')).runs.length).toBeGreaterThan(0)
   const [run] = (await stack.rest('/runs')).runs
-  for (const path of ['/', '/runs', '/runs/new', `/runs/${run.shortId}/steps/${run.step}`, '/pools']) {
+  for (const path of [
+    '/',
+    '/approvals',
+    '/settings',
+    '/runs',
+    '/runs/new',
+    `/runs/${run.shortId}/steps/${run.step}`,
+    '/pools',
+  ]) {
     await page.goto(path)
     await expect(banner).toContainText('simulated')
   }

@@ -28,6 +28,8 @@ interface Project {
   send(prompt: string, more?: object): Promise<string>
   /** As `send`, and waits for the run to end. */
   finish(prompt: string, more?: object): Promise<string>
+  /** Starts a workflow through REST, and gives its short id. */
+  launch(goal: string, program: object, more?: object): Promise<string>
   /** A directive that holds the agent until `open` is called. */
   gate: { directive: string; open(): void }
 }
@@ -86,8 +88,10 @@ export const test = base.extend<Fixtures, { stackOptions: StackOptions; stack: S
       await expect.poll(async () => (await stack.rest(`/runs/${shortId}`)).endedAt).not.toBeNull()
       return shortId
     }
+    const launch = async (goal: string, program: object, more = {}) =>
+      (await stack.rest('/workflows', { project: name, goal, program, ...more })).shortId
     const gate = { directive: `echo:wait-for ${gateFile}`, open: () => writeFileSync(gateFile, '') }
-    await use({ name, path, send, finish, gate })
+    await use({ name, path, send, finish, launch, gate })
     await cancelUnfinishedRuns(stack)
     for (const pool of (await stack.rest('/pools')).pools) await stack.rest(`/pools/${pool.name}/resume`, {})
   },

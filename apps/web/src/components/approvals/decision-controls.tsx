@@ -24,7 +24,7 @@ export function DecisionButton({ request, ...props }: ComponentProps<typeof Butt
         onClick={(event) => event.isDefaultPrevented() || send(request).catch(shownInPlace)}
       />
       {error && (
-        <div className="order-last w-full">
+        <div className="order-last min-w-full">
           <ErrorNotice error={error} />
         </div>
       )}
@@ -46,7 +46,7 @@ export function DecisionForm({ submitLabel, onSubmit, children }: DecisionFormPr
     if (!isPending) send(() => onSubmit(form)).catch(shownInPlace)
   }
   return (
-    <form onSubmit={submit} className="w-full space-y-2">
+    <form onSubmit={submit} className="min-w-full space-y-2">
       {children}
       <ErrorNotice error={error} />
       <Button type="submit" variant="primary" className="w-full" busy={isPending} onClickCapture={ignoreRepeatClick}>

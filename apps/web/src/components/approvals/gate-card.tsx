@@ -27,12 +27,12 @@ function GateFacts({ facts, gate, children }: GateProps & { children?: ReactNode
         {gate.condition && <p className="text-muted">It stops only if {gate.condition}.</p>}
       </div>
       {children}
-      <Work title="The work behind it" facts={facts} />
       {(facts.blocked.length > 0 || !children) && (
         <Band title="Continuing releases">
           <HeldBack run={facts.run.shortId} ids={facts.blocked} />
         </Band>
       )}
+      <Work title="The work behind it" facts={facts} />
     </>
   )
 }
@@ -40,15 +40,22 @@ function GateFacts({ facts, gate, children }: GateProps & { children?: ReactNode
 function ProposalCard({ facts, gate, proposer }: GateProps & { proposer: string }): ReactNode {
   const run = facts.run.shortId
   const addition = { run, fromAnswer: proposer }
-  const preview = useQuery(api.programs.previewAddition.queryOptions(addition))
+  const attempt = facts.sources.find(({ id }) => id === proposer)?.attempts.at(-1)
+  const preview = useQuery({
+    queryKey: [...api.programs.previewAddition.queryKey(addition), attempt?.id],
+    queryFn: () => client.programs.previewAddition.query(addition),
+    // An attempt's plan does not change while it is being read, and adding it checks it again.
+    staleTime: ({ state }) => (state.data?.ok ? 'static' : 0),
+    gcTime: 0,
+  })
   const seenAttempt = preview.data?.ok && preview.data.attemptId
-  const { summary } = Object(facts.sources.find(({ id }) => id === proposer)?.attempts.at(-1)?.answer)
+  const { summary } = Object(attempt?.answer)
   const actions = (
     <>
       {seenAttempt && (
         <DecisionButton
           variant="primary"
-          className="w-full"
+          className="min-w-full"
           request={() => client.controls.add.mutate({ ...addition, seenAttempt, continueGate: gate.id })}
         >
           Add these steps and continue

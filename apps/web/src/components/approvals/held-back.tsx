@@ -4,6 +4,8 @@ import type { ReactNode } from 'react'
 import { api } from '@/client/api'
 import { Loaded } from '../ui/loaded'
 import { State, Tag } from '../ui/state'
+import { Band } from './card'
+import type { ApprovalFacts } from './views'
 
 const LISTED_NODES = 20
 
@@ -40,5 +42,15 @@ export function HeldBack({ run, ids }: { run: string; ids: string[] }): ReactNod
         )
       }}
     </Loaded>
+  )
+}
+
+export function WaitingOnIt({ facts: { run, blocked } }: { facts: ApprovalFacts }): ReactNode {
+  return (
+    blocked.length > 0 && (
+      <Band title="Waiting on it">
+        <HeldBack run={run.shortId} ids={blocked} />
+      </Band>
+    )
   )
 }

@@ -3,10 +3,10 @@ import type { ReactNode } from 'react'
 import { client } from '@/client/api'
 import { Button } from '../ui/button'
 import { Field, Select } from '../ui/fields'
-import { Band, CardBody } from './card'
+import { CardBody } from './card'
 import { DecisionDialog, DecisionForm } from './decision-controls'
 import { continueWithNote, NoteField } from './gate-buttons'
-import { HeldBack } from './held-back'
+import { WaitingOnIt } from './held-back'
 import { GiveUp } from './step-cards'
 import type { ApprovalFacts } from './views'
 import { Work } from './work'
@@ -54,10 +54,8 @@ export function LoopCard({
   return (
     <CardBody actions={actions}>
       <p className="wrap-anywhere">{loop.why}</p>
+      <WaitingOnIt facts={facts} />
       <Work title={`Round ${loop.round}, its last`} facts={facts} />
-      <Band title="Waiting on it">
-        <HeldBack run={run} ids={facts.blocked} />
-      </Band>
     </CardBody>
   )
 }

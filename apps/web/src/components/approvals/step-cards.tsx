@@ -8,6 +8,7 @@ import { PoolName } from '../pools/pool-name'
 import { OutcomeState } from '../runs/status'
 import { Button } from '../ui/button'
 import { Output } from '../ui/code'
+import { Disclosure } from '../ui/disclosure'
 import { Notice } from '../ui/notice'
 import { Sentence } from '../ui/sentence'
 import { terminalText } from '../ui/terminal-text'
@@ -15,7 +16,7 @@ import { Time } from '../ui/time'
 import { AddSteps } from './add-steps'
 import { Band, CardBody } from './card'
 import { DecisionDialog, DecisionForm, WordsField, wordsIn } from './decision-controls'
-import { HeldBack } from './held-back'
+import { WaitingOnIt } from './held-back'
 import { StepActions } from './step-actions'
 import type { ApprovalFacts } from './views'
 import { AgentWords, Traces } from './work'
@@ -62,16 +63,6 @@ export function ReplyButton({ run, step, label }: { run: string; step: string; l
   )
 }
 
-function WaitingOnIt({ facts: { run, blocked } }: { facts: ApprovalFacts }): ReactNode {
-  return (
-    blocked.length > 0 && (
-      <Band title="Waiting on it">
-        <HeldBack run={run.shortId} ids={blocked} />
-      </Band>
-    )
-  )
-}
-
 export function QuestionCard({ facts, step }: StepCardProps): ReactNode {
   const run = facts.run.shortId
   const attempt = step.attempts.at(-1)
@@ -89,7 +80,12 @@ export function QuestionCard({ facts, step }: StepCardProps): ReactNode {
   )
   return (
     <CardBody actions={actions}>
-      <AgentWords title="The agent asks" text={attempt?.output ?? step.why} />
+      <p className="whitespace-pre-wrap wrap-anywhere">
+        <Sentence text={step.why ?? ''} />
+      </p>
+      <Disclosure summary="All that it said" startsOpen={step.why?.endsWith('…')} className="mb-1.5">
+        <AgentWords title={`Response of ${step.id}`} text={attempt?.output} />
+      </Disclosure>
       {attempt && <Traces step={step} attempt={attempt} />}
       <WaitingOnIt facts={facts} />
     </CardBody>

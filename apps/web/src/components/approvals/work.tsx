@@ -75,7 +75,7 @@ function StepWork({ run, step, startsOpen }: { run: string; step: Step; startsOp
       {hasFailedChecks ? <State tone="bad">A check failed</State> : <StatusState status={step.status} />}
       <VerdictTag {...step} />
       {flags.length > 0 && <State tone="warn">{counted(flags.length, 'flag')}</State>}
-      <span className="text-xs text-muted">
+      <span className="text-xs leading-5 text-muted">
         {step.review && `reviews ${step.review.of.join(', ')} · `}
         {step.pool && <PoolName name={step.pool} simulated={step.simulated} />}
       </span>

@@ -1,4 +1,4 @@
-import { counted, templates } from '@paceline/engine/rules'
+import { counted } from '@paceline/engine/rules'
 import { keepPreviousData, useQuery } from '@tanstack/react-query'
 import { isTRPCClientError } from '@trpc/client'
 import { type ReactNode, useState } from 'react'
@@ -19,7 +19,7 @@ import { ProgramEditor, TYPING_PAUSE_MS } from '../ui/program-editor'
 import { State } from '../ui/state'
 import { type FormProps, forgetDraft, overridesOf, workflowOf } from './draft'
 import { ProgramOptions } from './program-options'
-import { ProgramSource } from './program-source'
+import { ProgramSource, templateOf } from './program-source'
 import { StartForm } from './start-form'
 
 const EXAMPLE = `steps:
@@ -106,7 +106,7 @@ export function ProgramForm({ form }: { form: FormProps }): ReactNode {
             <Textarea
               {...control}
               value={draft.goal}
-              placeholder={templates.find(({ source }) => source === draft.program)?.goalHint ?? 'What is the run for?'}
+              placeholder={templateOf(draft.program)?.goalHint ?? 'What is the run for?'}
               onChange={({ target }) => edit({ goal: target.value })}
               onKeyDown={submitOnControlEnter}
               className="field-sizing-content max-h-[30vh] min-h-14"

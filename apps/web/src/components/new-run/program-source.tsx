@@ -1,4 +1,4 @@
-import { limits, templates } from '@paceline/engine/rules'
+import { limits, type Template, templates } from '@paceline/engine/rules'
 import { FileUp } from 'lucide-react'
 import { type ReactNode, useRef, useState } from 'react'
 import { Button } from '../ui/button'
@@ -7,6 +7,13 @@ import { ErrorNotice } from '../ui/loaded'
 import { Notice } from '../ui/notice'
 import { formatBytes } from './attachments'
 import type { DraftProps } from './draft'
+
+/** The comments at the head of each file repeat what the form shows. */
+const TEMPLATES = templates.map((one) => ({ ...one, source: one.source.replace(/^(#.*\n)+/, '') }))
+
+export function templateOf(program: string): Template | undefined {
+  return TEMPLATES.find(({ source }) => source === program)
+}
 
 interface Source {
   title: string
@@ -18,7 +25,7 @@ export function ProgramSource({ draft: { program }, edit }: DraftProps): ReactNo
   const chooser = useRef<HTMLInputElement>(null)
   const [offered, setOffered] = useState<Source | null>(null)
   const [error, setError] = useState<Error | null>(null)
-  const chosen = templates.find(({ source }) => source === program)
+  const chosen = templateOf(program)
 
   function take({ source }: Source): void {
     setOffered(null)
@@ -41,7 +48,7 @@ export function ProgramSource({ draft: { program }, edit }: DraftProps): ReactNo
     <fieldset className="min-w-0 space-y-2">
       <legend className="font-medium">Program</legend>
       <div className="flex flex-wrap gap-1.5">
-        {templates.map((template) => (
+        {TEMPLATES.map((template) => (
           <Button
             key={template.id}
             size="small"

@@ -33,7 +33,7 @@ function Projects({ projects }: { projects: Project[] }): ReactNode {
       </Panel>
     )
   return (
-    <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-[15rem_minmax(0,44rem)]">
+    <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-[17rem_minmax(0,1fr)]">
       <Panel title="Projects">
         <ul className="space-y-0.5 p-1.5">
           {projects.map((project) => (

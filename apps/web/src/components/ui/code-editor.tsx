@@ -32,6 +32,8 @@ const theme = EditorView.theme({
   '.cm-scroller': { fontFamily: 'inherit', lineHeight: '1.65', borderRadius: 'inherit' },
   '.cm-content, .cm-gutter': { minHeight: '12rem' },
   '.cm-content': { caretColor: 'var(--ink)', padding: '8px 0' },
+  // On a phone, wrapped lines would hide the indentation.
+  '@media (width < 48rem)': { '.cm-content.cm-lineWrapping': { whiteSpace: 'pre', flexShrink: 0 } },
   '.cm-gutters': { background: 'var(--page)', color: 'var(--muted)', borderColor: 'var(--line)' },
   '.cm-placeholder': { color: 'var(--muted)' },
   '.cm-tooltip': { background: 'var(--panel)', borderColor: 'var(--edge)', maxWidth: 'min(32rem, 90vw)' },

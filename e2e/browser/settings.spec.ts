@@ -1,0 +1,35 @@
+import { button, expect, expectSoundPage, panel, test } from './testing/browser-test'
+
+test("a project's default checks are saved and then prove a task, and it can be removed", async ({
+  page,
+  project,
+  stack,
+}) => {
+  const name = 'Café & shop'
+  await page.goto('/settings')
+  await page.getByRole('link', { name: project.name }).click()
+  await expect(panel(page, project.name)).toBeVisible()
+  await page.getByLabel('Name', { exact: true }).fill(name)
+  await page.getByLabel('Check 1').fill('grep -q Hello hello.txt')
+  await page.getByRole('radio', { name: /^Wait for the reset/ }).check()
+  await button(page, 'Save').click()
+  await expect(page.getByText('Saved', { exact: true })).toBeVisible()
+  await page.reload()
+  await expect(panel(page, name).getByLabel('Check 1')).toHaveValue('grep -q Hello hello.txt')
+  await expectSoundPage(page)
+
+  await page.getByRole('link', { name: 'New run' }).click()
+  await page.getByLabel('Project', { exact: true }).selectOption(name)
+  await expect(page.getByRole('group', { name: 'Checks' })).toContainText('grep -q Hello hello.txt')
+  await page.getByLabel('Prompt').fill('Greet\necho:write hello.txt Hello')
+  await button(page, 'Start run').click()
+  await expect(panel(page, 'Result')).toContainText('proven by command')
+  const [{ shortId }] = (await stack.rest(`/runs?project=${encodeURIComponent(name)}`)).runs
+  expect(await stack.rest(`/runs/${shortId}`)).toMatchObject({ onUsageLimit: 'wait' })
+
+  await page.goto(`/settings?project=${encodeURIComponent(name)}`)
+  await button(page, 'Remove').click()
+  await button(page, 'Remove the project').click()
+  await expect(page).toHaveURL('/settings')
+  expect((await stack.rest('/projects')).projects).not.toContainEqual(expect.objectContaining({ name }))
+})
