@@ -66,7 +66,8 @@ export async function compareWithBaseline(
   const files = [...new Set([...written, ...changed.map(shownPath)])].slice(0, limits.listedFiles)
   const missingPaths = step.deliverable.paths.filter((path) => !existsSync(join(root, path)))
 
-  const guarded = new Set([...changed, ...(await workspace.filesUnder(declared))])
+  // Beside a step that names its files, other writers may still be at work on theirs.
+  const guarded = new Set([...(step.files.length > 0 ? [] : changed), ...(await workspace.filesUnder(declared))])
   const left = await workspace.read(guarded, after)
   return {
     comparedAtMs,

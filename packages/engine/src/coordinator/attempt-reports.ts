@@ -5,12 +5,13 @@ import { closeAttempt } from '../store/close-attempt'
 import type { Tx } from '../store/database'
 import { closeDecisions } from '../store/decisions'
 import { reopenLedgerEntry } from '../store/ledger'
-import { loadLockedAttempt } from '../store/locked-attempt'
+import { type LockedAttempt, loadLockedAttempt } from '../store/locked-attempt'
 import { sendCancel, stopSending } from '../store/outbox'
 import { wake } from '../store/wakeups'
 import { addMs } from '../text/duration'
+import type { AttemptFacts } from '../workflow/facts'
 import { awaitsAttempt, judgeAttempt } from '../workflow/results'
-import { laneWrites } from '../workflow/step'
+import { laneWrites, type StepSpec } from '../workflow/step'
 
 /** Gives the command to send back once the transaction has committed, if there is one. */
 export async function recordProgress(
@@ -59,6 +60,27 @@ export async function recordProgress(
   return null
 }
 
+/** The worker sees every change in a shared checkout, those of writers that ran beside this one too. */
+async function withoutOthersWork(
+  { db }: Tx,
+  { attempt, step, workerId }: LockedAttempt,
+  facts: AttemptFacts,
+): Promise<AttemptFacts> {
+  const { changes } = facts
+  const own = step.spec.files
+  if (own.length === 0 || !changes?.files.some((file) => !own.includes(file))) return facts
+  const beside = await db.attempt.findMany({
+    where: { workerId, workspace: attempt.workspace, OR: [{ endedAt: null }, { endedAt: { gt: attempt.createdAt } }] },
+    select: { step: { select: { spec: true } } },
+  })
+  const theirs = new Set(beside.flatMap((other) => (other.step.spec as StepSpec).files))
+  const files = changes.files.filter((file) => own.includes(file) || !theirs.has(file))
+  return {
+    ...facts,
+    changes: { ...changes, files, fileCount: changes.fileCount - (changes.files.length - files.length) },
+  }
+}
+
 /** A result that comes again changes nothing, and is confirmed again. */
 export async function recordEnd(
   tx: Tx,
@@ -67,10 +89,11 @@ export async function recordEnd(
   at: Date,
   settings: Settings,
 ): Promise<Command> {
-  const { attemptId, facts, argv } = report
+  const { attemptId, argv } = report
   const locked = await loadLockedAttempt(tx, workerId, attemptId)
   if (!locked) return { type: 'forget-attempt', attemptId }
   if (locked.attempt.status !== 'ended') {
+    const facts = await withoutOthersWork(tx, locked, report.facts)
     await closeAttempt(
       tx,
       locked,

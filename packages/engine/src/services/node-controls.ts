@@ -28,23 +28,33 @@ export const replySchema = runReferenceSchema.extend({
   step: referenceSchema.optional(),
   text: promptSchema,
 })
-export const continueNodeSchema = runReferenceSchema.extend({
+const nodeDecisionSchema = runReferenceSchema.extend({
   node: referenceSchema,
+  /** The approval that the person saw. If the node has asked afresh since, about newer work, nothing is decided. */
+  decision: referenceSchema.optional(),
+})
+export const continueNodeSchema = nodeDecisionSchema.extend({
   note: noteSchema('note').optional(),
   /** For a loop. With none, its dependents are released with its condition unmet. */
   rounds: z.int(roundsError).min(1, roundsError).max(limits.loopRounds, roundsError).optional(),
 })
-export const rejectGateSchema = runReferenceSchema.extend({ node: referenceSchema, reason: noteSchema('reason') })
+export const rejectGateSchema = nodeDecisionSchema.extend({ reason: noteSchema('reason') })
 
 function changeNode(
   engine: Engine,
   caller: Caller,
-  target: { run: string; id: string; kinds: NodeState['kind'][]; avoid?: string[] },
+  target: { run: string; id: string; kinds: NodeState['kind'][]; avoid?: string[]; decision?: string },
   inputFor: (node: NodeState, by: string) => RunInput,
 ): Changed {
   return changeRun(engine, caller, target.run, async ({ tx, run, by, apply }) => {
     const node = findNode(run.state, target.kinds, target.id)
     if (isRefused(node)) return node
+    const isStale =
+      target.decision &&
+      node.status === 'waiting' &&
+      !(await tx.db.decision.count({ where: { id: target.decision, runId: run.id, nodeId: node.id, closedAt: null } }))
+    if (isStale)
+      return refuse('conflict', `The work before ${node.id} has changed since you looked. Read it again first.`)
     const slip =
       target.avoid &&
       (await routeProblem(tx.db, { pools: { use: [], avoid: target.avoid }, providers: { use: [], avoid: [] } }))
@@ -95,9 +105,9 @@ export function acceptStep(
 export function continueNode(
   engine: Engine,
   caller: Caller,
-  { run, node, note, rounds }: z.infer<typeof continueNodeSchema>,
+  { run, node, decision, note, rounds }: z.infer<typeof continueNodeSchema>,
 ): Changed {
-  return changeNode(engine, caller, { run, id: node, kinds: ['gate', 'loop'] }, ({ id, kind }, by) =>
+  return changeNode(engine, caller, { run, id: node, kinds: ['gate', 'loop'], decision }, ({ id, kind }, by) =>
     kind === 'gate' && !rounds
       ? { type: 'decide-gate', nodeId: id, by, choice: 'continue', note: note ?? null }
       : { type: 'continue-loop', nodeId: id, by, rounds: rounds ?? 0, note: note ?? null },
@@ -107,9 +117,9 @@ export function continueNode(
 export function rejectGate(
   engine: Engine,
   caller: Caller,
-  { run, node, reason }: z.infer<typeof rejectGateSchema>,
+  { run, node, decision, reason }: z.infer<typeof rejectGateSchema>,
 ): Changed {
-  return changeNode(engine, caller, { run, id: node, kinds: ['gate'] }, ({ id }, by) => ({
+  return changeNode(engine, caller, { run, id: node, kinds: ['gate'], decision }, ({ id }, by) => ({
     type: 'decide-gate',
     nodeId: id,
     by,

@@ -18,7 +18,7 @@ export const overviewSchema = z.object({
   runCount: z.number(),
   decisions: z.array(decisionViewSchema),
   running: z.array(assignmentSchema),
-  /** Queued or waiting, oldest first. */
+  /** Queued, waiting or paused, oldest first. */
   waiting: runListSchema,
   /** Ended since `seenAt`, latest first. */
   ended: runListSchema,
@@ -38,7 +38,7 @@ export async function readOverview(engine: Engine, { userId }: Caller): Promise<
     db.run.count(),
     listDecisions(engine, { ownerId: userId }),
     listAssignments(engine),
-    list({ where: { status: { in: ['queued', 'waiting'] } }, orderBy: { id: 'asc' } }),
+    list({ where: { status: { in: ['queued', 'waiting', 'paused'] } }, orderBy: { id: 'asc' } }),
     list({ where: { endedAt: { gt: runsSeenAt ?? new Date(0) } }, orderBy: { endedAt: 'desc' } }),
   ])
   return { asOf: now.toISOString(), seenAt: iso(runsSeenAt), runCount, decisions, running, waiting, ended }

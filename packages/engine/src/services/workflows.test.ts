@@ -113,6 +113,8 @@ it('starts ready steps in program order, four at once, spread over pools, and ne
     'gamma',
     'ready',
   ])
+  await work(bed, 'a', facts({ changes: changed('x', 'y', 'stray') }))
+  expect((await bed.lastAttempt(run)).changes).toMatchObject({ files: ['x', 'stray'], fileCount: 2 })
 })
 
 it('fixes until green, has another provider review it blind, asks, and tells the last step what was said', async () => {
@@ -219,6 +221,20 @@ it('gives one result when two servers decide a gate at once', async () => {
   ])
   expect(await bed.db.event.count({ where: { type: { in: ['gate-continued', 'gate-rejected'] } } })).toBe(1)
   expect(await bed.db.decision.findMany()).toMatchObject([{ closedById: bed.caller.userId }])
+})
+
+it('does not let a decision about older work pass a gate', async () => {
+  const bed = await testBed()
+  const run = await launch(bed, { steps: [{ id: 'a' }], gates: [{ id: 'g', dependsOn: ['a'] }] })
+  await work(bed, 'a')
+  const [seen] = await inbox(bed)
+  accepted(await reply(bed.engine, bed.caller, { run, text: 'Again.' }))
+  await work(bed, 'a')
+  const decide = (decision?: string) => continueNode(bed.engine, bed.caller, { run, node: 'g', decision })
+  expect([await decide(seen?.id), await decide((await inbox(bed))[0]?.id)]).toMatchObject([
+    { refused: 'conflict' },
+    { status: 'completed' },
+  ])
 })
 
 describe('a usage limit', () => {

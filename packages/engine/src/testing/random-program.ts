@@ -42,7 +42,7 @@ export function randomProgram(dice: Dice, prefix = '') {
       })
     } else if (kind === 'loop') {
       step(`${id}-first`, someEarlier(), { lane: 'build' })
-      step(`${id}-second`, dice.chance(0.7) ? [`${id}-first`] : [])
+      step(`${id}-second`, dice.chance(0.7) ? [`${id}-first`] : [], dice.chance(0.2) ? { deliverable: 'outward' } : {})
       loops.push({
         id,
         steps: [`${id}-first`, `${id}-second`],

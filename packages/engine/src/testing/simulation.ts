@@ -57,6 +57,8 @@ export function simulate(advance: typeof Advance, dice: Dice): Set<string> {
     }
     if (['rerun-step', 'restart-step', 'reply-to-step'].includes(input.type) && 'stepId' in input)
       spent.delete(input.stepId)
+    if (input.type === 'continue-loop' && input.rounds > 0)
+      for (const { id } of graph().prerequisites(graph().node(input.nodeId))) spent.delete(id)
     checkStanding()
     return true
   }

@@ -8,6 +8,7 @@ export function oneLine(text: string, length: number): string {
     text
       .trimStart()
       .slice(0, length * 8)
+      .toWellFormed()
       .replace(/\s+/g, ' ')
       .trim(),
   )
@@ -15,7 +16,12 @@ export function oneLine(text: string, length: number): string {
 }
 
 export function lastCharacters(text: string, length: number): string {
-  return Array.from(text.trim().slice(-length * 2))
+  return Array.from(
+    text
+      .trim()
+      .slice(-length * 2)
+      .toWellFormed(),
+  )
     .slice(-length)
     .join('')
 }

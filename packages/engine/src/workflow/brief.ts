@@ -84,7 +84,8 @@ function describeWork({ stepId, why, facts, isWithheld }: Work, length: number):
     files.length > 0 && `It changed:\n${quotedHead(files.join('\n'), length)}`,
     !!answer && `Its checked answer:\n${quotedHead(answer, length)}`,
     !!response && `Its output:\n${quotedHead(response, length)}`,
-    failedCheckTail(facts),
+    // A check can print the output that it was given.
+    !isWithheld && failedCheckTail(facts),
   ])
 }
 

@@ -127,6 +127,22 @@ it('restarts a running step only once its attempt has ended', () => {
   expect(run.node()).toMatchObject({ status: 'ready', resumes: false, avoidPools: ['p'], retriesSpent: 0 })
 })
 
+it('keeps the pass of an outward step that beat its restart', () => {
+  const run = chain({ deliverable: 'outward' })
+  const restart = () => run.send({ type: 'restart-step', stepId: 'a', avoidPools: [] })
+  run.place()
+  restart()
+  run.end()
+  expect([run.node().status, restart()]).toEqual(['passed', expect.stringContaining('already acted')])
+})
+
+it('brings back what a rerun step of a cancelled run depends on', () => {
+  const run = chain()
+  run.stop()
+  run.rerun('b')
+  expect(run.statuses()).toEqual({ a: 'ready', b: 'pending' })
+})
+
 describe('budgets', () => {
   const wide = (count: number, chosen = {}) =>
     drivenRun({ steps: Array.from({ length: count }, (_, index) => ({ id: `s${index}` })) }, chosen)

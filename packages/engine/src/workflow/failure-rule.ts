@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { RetryRoute } from '../routing/pool'
-import type { StepState, UsageLimitPolicy } from './state'
+import { isOutward, type StepState, type UsageLimitPolicy } from './state'
 import type { Failure, FailureKind } from './verdict'
 
 const THROTTLE_DELAYS_MS = [20_000, 60_000]
@@ -37,7 +37,7 @@ export type Response =
 
 export function respondTo(failed: Failure, step: StepState, onUsageLimit: UsageLimitPolicy): Response {
   // An outward step may already have acted on the world.
-  if (failed.isFinal || step.spec.deliverable.type === 'outward') return { type: 'none' }
+  if (failed.isFinal || isOutward(step)) return { type: 'none' }
   if (failed.outcome === 'quota')
     return { type: ({ ask: 'none', wait: 'wait-for-reset', move: 'move' } as const)[onUsageLimit] }
   if (failed.outcome === 'throttle') {

@@ -38,6 +38,24 @@ describe('a gate', () => {
     expect(run.needs()).toEqual(['gate g'])
   })
 
+  it('forgets its decision when work further back is redone, and reads its condition afresh', () => {
+    const run = drivenRun({
+      steps: [
+        { id: 'a', answer: { $ref: '#/$defs/ok', $defs: { ok: okAnswer } } },
+        { id: 'b', dependsOn: ['a'] },
+        { id: 'publish', dependsOn: ['g'] },
+      ],
+      gates: [{ id: 'g', dependsOn: ['b'], ...onObjection }],
+    })
+    run.attempt(answered({ ok: true }))
+    run.pass('b')
+    expect(run.node('g').result).toBe('skipped')
+    run.rerun()
+    expect(run.statuses()).toEqual({ a: 'ready', b: 'passed', g: 'pending', publish: 'pending' })
+    run.attempt(answered({ ok: false }))
+    expect(run.needs()).toEqual(['gate g'])
+  })
+
   it('passes alone if its condition is false, and waits if that is true or unreadable', () => {
     const [quiet, objected, unread] = [gated(onObjection), gated(onObjection), gated(onObjection)]
     quiet.attempt(answered({ ok: true }))
@@ -86,6 +104,25 @@ describe('a loop', () => {
     expect(run.node('l')).toMatchObject({ status: 'waiting', round: 3 })
     go(0)
     expect([run.node('l').result, run.node('after').status]).toEqual(['continued-unmet', 'ready'])
+  })
+
+  it('reviews again when a reply changes what was reviewed', () => {
+    const run = reviewing()
+    round(run, true)
+    run.send({ type: 'reply-to-step', stepId: 'draft', text: 'Shorter.' })
+    run.pass('draft')
+    expect(run.statuses()).toEqual({ draft: 'passed', a: 'ready', after: 'pending', l: 'running' })
+  })
+
+  it('asks before a round that would repeat an outward step', () => {
+    const run = drivenRun({
+      steps: [{ id: 'a', deliverable: 'outward', answer: okAnswer }],
+      loops: [{ id: 'l', steps: ['a'], until: { step: 'a', field: 'ok' }, maxRounds: 3 }],
+    })
+    run.attempt(answered({ ok: false }))
+    expect(run.node('l')).toMatchObject({ status: 'waiting', round: 1, why: expect.stringContaining('outside world') })
+    run.send({ type: 'continue-loop', nodeId: 'l', rounds: 1, note: null })
+    expect(run.node('l')).toMatchObject({ status: 'running', round: 2, extraRounds: 0 })
   })
 
   it('is blocked by a step that fails for good, and reads an accepted one as false', () => {

@@ -7,6 +7,8 @@ import type { GateState, NodeState } from './state'
 export function settleGate(draft: Draft, gate: GateState): void {
   if (gate.status === 'cancelled' || holdForPrerequisites(draft, gate)) return
   if (gate.status !== 'pending' && gate.status !== 'blocked') return
+  // Work further back may be under way again, behind a step that has already passed.
+  if (draft.ancestors(gate).some(({ status }) => status !== 'passed')) return
   const { when, note } = gate.spec
   const holds = when ? readCondition(draft, when) : true
   if (when && holds === false) {

@@ -50,6 +50,12 @@ export class Graph {
     return { steps: [...reached].filter(isStep), gates: [...reached].filter((one) => one.kind === 'gate') }
   }
 
+  ancestors(node: NodeState): NodeState[] {
+    const reached = new Set(this.prerequisites(node))
+    for (const one of reached) for (const before of this.prerequisites(one)) reached.add(before)
+    return [...reached]
+  }
+
   /** Every node that cannot go on without this one. */
   descendants(id: string): NodeState[] {
     const dependents = new Map<string, NodeState[]>(this.nodes.map((node) => [node.id, []]))

@@ -3,7 +3,7 @@ import { describeCondition, readCondition } from './conditions'
 import type { Draft, Refusal } from './draft'
 import { notWaiting } from './gates'
 import { holdForPrerequisites } from './readiness'
-import { freshGo, type LoopState, maxRoundsOf } from './state'
+import { freshGo, isOutward, type LoopState, maxRoundsOf } from './state'
 
 function startNextRound(draft: Draft, loop: LoopState): void {
   const round = loop.round + 1
@@ -21,10 +21,15 @@ export function settleLoop(draft: Draft, loop: LoopState): void {
   if (holdForPrerequisites(draft, loop, hasBegun ? 'running' : 'pending')) return
   if (loop.status === 'passed' || loop.status === 'waiting') return
 
+  const outward = draft.prerequisites(loop).find(isOutward)
   const until = describeCondition(loop.spec.until)
   if (readCondition(draft, loop.spec.until))
     draft.move(loop.id, 'passed', { result: 'met', why: `In round ${loop.round}, ${until}.` })
-  else if (loop.round < maxRoundsOf(loop)) startNextRound(draft, loop)
+  else if (loop.round < maxRoundsOf(loop) && !outward) startNextRound(draft, loop)
+  else if (loop.round < maxRoundsOf(loop))
+    draft.move(loop.id, 'waiting', {
+      why: `It repeats until ${until}. Another round would run ${outward?.id} again, which acts on the outside world.`,
+    })
   else
     draft.move(loop.id, 'waiting', {
       why: `It was to repeat until ${until}, and is out of rounds after ${counted(loop.round, 'round')}.`,
@@ -45,7 +50,11 @@ export function continueLoop(draft: Draft, { nodeId, by, rounds, note }: Continu
   if (loop.kind !== 'loop') return `${nodeId} is a ${loop.kind}, and only a loop takes rounds.`
   if (loop.status !== 'waiting') return notWaiting(loop)
   draft.events.push({ type: rounds > 0 ? 'loop-extended' : 'loop-released', nodeId, by, note })
-  if (rounds > 0) startNextRound(draft, { ...loop, extraRounds: loop.extraRounds + rounds })
+  if (rounds > 0)
+    startNextRound(draft, {
+      ...loop,
+      extraRounds: Math.max(loop.extraRounds, loop.round + rounds - loop.spec.maxRounds),
+    })
   else
     draft.move(nodeId, 'passed', {
       ...draft.decided(by, note),

@@ -1,11 +1,9 @@
 import type { Draft, Refusal } from './draft'
-import { freshGo, type NodeState } from './state'
+import { freshGo, isOutward, type NodeState } from './state'
 
 /** An outward step that was cancelled in flight may have acted, so it comes back only if it is itself rerun. */
 function mayComeBack(node: NodeState): boolean {
-  return (
-    node.status === 'cancelled' && !(node.kind === 'step' && node.spec.deliverable.type === 'outward' && node.attemptId)
-  )
+  return node.status === 'cancelled' && !(isOutward(node) && node.attemptId)
 }
 
 /** Lets a stopped run go on, and brings back those of `nodes` that were cancelled with it. */

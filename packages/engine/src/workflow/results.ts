@@ -1,10 +1,11 @@
 import { addMs, MINUTE_MS } from '../text/duration'
+import { storableText } from '../text/storable'
 import type { Draft, Refusal } from './draft'
 import type { AttemptNews } from './events'
 import { type AttemptFacts, checkedAnswer } from './facts'
 import { followUpOf, type Response, respondTo } from './failure-rule'
 import type { Graph } from './graph'
-import { freshGo, isLost, type NodeProgress, type StepState } from './state'
+import { freshGo, isLost, isOutward, type NodeProgress, type StepState } from './state'
 import { type Failure, failure, judge, type Verdict } from './verdict'
 
 /** A lost attempt still speaks for its step, until a person replaces it. */
@@ -60,12 +61,11 @@ export interface EndAttempt {
 }
 
 /** What conditions can read. */
-function readings({ spec }: StepState, facts: AttemptFacts | null): Pick<NodeProgress, 'flags' | 'checksPassed'> {
-  const answer = Object(checkedAnswer(facts))
-  const required: string[] = Array.isArray(spec.answer?.required) ? spec.answer.required : []
+function readings(facts: AttemptFacts | null): Pick<NodeProgress, 'flags' | 'checksPassed'> {
+  const fields = Object.entries(Object(checkedAnswer(facts)))
   return {
     flags: Object.fromEntries(
-      required.filter((field) => typeof answer[field] === 'boolean').map((field) => [field, answer[field]]),
+      fields.flatMap(([name, value]) => (typeof value === 'boolean' ? [[storableText.parse(name), value]] : [])),
     ),
     checksPassed: facts?.checks.length ? facts.checks.every(({ result }) => result === 'passed') : null,
   }
@@ -89,7 +89,12 @@ function followFailure(draft: Draft, step: StepState, failed: Failure, response:
   else if (response.type === 'retry')
     draft.move(id, 'ready', { ...again(response.mode), retriesSpent: step.retriesSpent + 1 })
   else if (response.type === 'back-off')
-    draft.move(id, 'waiting', { ...again('same'), ...after(response.delayMs), throttleTries: step.throttleTries + 1 })
+    draft.move(id, 'waiting', {
+      ...again('same'),
+      ...after(response.delayMs),
+      throttleTries: step.throttleTries + 1,
+      resumes: step.resumes,
+    })
   else {
     // A reset that has only just passed leaves the pool open, and it may not be ready yet.
     const isEarly = resetsAt !== null && resetsAt <= draft.now
@@ -99,11 +104,10 @@ function followFailure(draft: Draft, step: StepState, failed: Failure, response:
 }
 
 /** Whether the step goes again because a person stopped it. An outward one does so only if that is what they asked. */
-function goesAgain({ stopsFor, spec }: StepState, { outcome }: Verdict): boolean {
+function goesAgain(step: StepState, { outcome }: Verdict): boolean {
   if (outcome === 'lost') return false
-  return (
-    stopsFor === 'restart' || (stopsFor === 'pause' && outcome === 'interrupted' && spec.deliverable.type !== 'outward')
-  )
+  if (step.stopsFor === 'restart') return !(isOutward(step) && outcome === 'passed')
+  return step.stopsFor === 'pause' && outcome === 'interrupted' && !isOutward(step)
 }
 
 export function endAttempt(draft: Draft, { stepId, attemptId, provider, verdict, facts }: EndAttempt): Refusal {
@@ -120,7 +124,7 @@ export function endAttempt(draft: Draft, { stepId, attemptId, provider, verdict,
   if (provider && didWork(facts)) draft.change(stepId, { providers: [...new Set([...step.providers, provider])] })
   if (!counts) return null
 
-  draft.change(stepId, { ...readings(step, facts), stopsFor: null, resumes: false })
+  draft.change(stepId, { ...readings(facts), stopsFor: null, resumes: false })
   const { poolId, reply, avoidPools } = step
   if (failed) followFailure(draft, step, failed, response)
   else if (!run.stopping && goesAgain(step, verdict)) {

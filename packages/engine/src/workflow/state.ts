@@ -80,7 +80,7 @@ export interface Go {
   resumes: boolean
   /** Why its running attempt is being stopped, if the run itself is not. */
   stopsFor: 'pause' | 'restart' | null
-  /** The required top-level booleans of its checked answer. */
+  /** The top-level booleans of its checked answer. */
   flags: Record<string, boolean>
   checksPassed: boolean | null
 }
@@ -190,6 +190,10 @@ export function newRun(kind: RunFields['kind'], chosen: Partial<RunFields> = {})
 
 export function isStep(node: NodeState): node is StepState {
   return node.kind === 'step'
+}
+
+export function isOutward(node: NodeState): boolean {
+  return isStep(node) && node.spec.deliverable.type === 'outward'
 }
 
 export function isLost(node: NodeState): boolean {

@@ -1,7 +1,7 @@
 import { oneLine } from '../text/wording'
 import type { Draft, Refusal } from './draft'
 import { reopen } from './reopen'
-import { freshGo, isLost, isStep, type StepState } from './state'
+import { freshGo, isLost, isOutward, isStep, type NodeState, type StepState } from './state'
 
 interface StepInput {
   stepId: string
@@ -11,6 +11,18 @@ interface StepInput {
 const hasEndedItsGo = ({ status, result }: StepState): boolean =>
   ['passed', 'failed', 'cancelled'].includes(status) || result === 'question'
 
+/** A gate's decision, and what later steps of the same round made of this one, were about work that is being redone. */
+function forgetJudgement(draft: Draft, node: NodeState, redone: StepState): void {
+  const { id, status, attemptId } = node
+  if (node.kind === 'gate' && ['passed', 'failed', 'waiting'].includes(status)) draft.move(id, 'pending')
+  if (node.loopId === null || node.loopId !== redone.loopId || isOutward(node)) return
+  if (status === 'passed') draft.move(id, 'pending', freshGo)
+  else if (status === 'running' && attemptId) {
+    draft.change(id, { stopsFor: 'restart' })
+    draft.effects.push({ type: 'stop-attempt', attemptId })
+  }
+}
+
 /** Reopens the run at a step that has ended, replacing its attempt. */
 function reopenAt(draft: Draft, stepId: string, done: string): Refusal {
   const step = draft.node(stepId)
@@ -18,8 +30,10 @@ function reopenAt(draft: Draft, stepId: string, done: string): Refusal {
   if (!hasEndedItsGo(step)) return `Only a step that has ended can be ${done}, and ${stepId} is ${step.status}.`
   if (isLost(step) && step.attemptId) draft.effects.push({ type: 'stop-attempt', attemptId: step.attemptId })
   const loop = draft.loopOf(step)
-  const withIt = new Set([...draft.descendants(stepId), ...(loop ? draft.prerequisites(loop) : [])])
+  const descendants = draft.descendants(stepId)
+  const withIt = new Set([...draft.ancestors(loop ?? step), ...descendants])
   withIt.delete(step)
+  for (const node of descendants) forgetJudgement(draft, node, step)
   return reopen(draft, [...withIt])
 }
 
@@ -58,6 +72,8 @@ export interface RestartStep extends StepInput {
 export function restartStep(draft: Draft, input: RestartStep): Refusal {
   const { stepId, by, avoidPools } = input
   const step = draft.node(stepId)
+  if (isOutward(step) && step.status === 'passed')
+    return `${stepId} has already acted and passed. Rerun it if it should act again.`
   if (!isStep(step) || step.status !== 'running' || !step.attemptId)
     return rerunStep(draft, { ...input, type: 'rerun-step', waitForReset: false })
   if (draft.run.stopping) return 'The run is being stopped. Try again once it has ended.'
