@@ -225,9 +225,9 @@ test('run exits 3 when its wait needs a person', async () => {
   const { command, says } = watch(run('analyze', 'A question', ...onlyD))
   await says('Waiting. No pool can take it yet')
 
-  // Six hours pass.
+  // Six hours pass. A new revision makes the engine read the step again.
   await queryDatabase(stack, `UPDATE "Node" SET "readySince" = now() - interval '7 hours' WHERE status = 'waiting'`)
-  await json('pools', 'resume', 'echo:a')
+  await queryDatabase(stack, `UPDATE "Run" SET revision = gen_random_uuid() WHERE status = 'waiting'`)
 
   expect(await command).toMatchObject({
     exitCode: 3,

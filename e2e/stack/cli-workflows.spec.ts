@@ -204,11 +204,7 @@ test("run exits 3 at an agent's question, and a reply gets the checked answer un
   writeFileSync(schema, `\uFEFF${JSON.stringify({ type: 'object', required: ['zone'] })}`)
   const set = await stack.cli(['project', 'set', '--check', 'test -f zone.txt', '--on-usage-limit', 'wait'], { cwd })
   expect(set.stdout).toMatch(/Default checks +test -f zone.txt\nAt a usage limit +wait/)
-  const prompt = script(
-    'try 1 say ## Question\\nWhich zone?',
-    'try 2 write zone.txt UTC',
-    'try 2 answer {"zone": "UTC"}',
-  )
+  const prompt = script('say ## Question\\nWhich zone?')
   const asked = await stack.cli(
     ['run', '--lane', 'build', '--answer-schema', schema, '--model', 'large', '--reasoning', 'high', prompt],
     { cwd },
@@ -216,7 +212,7 @@ test("run exits 3 at an agent's question, and a reply gets the checked answer un
   const [, run] = asked.stderr.match(/paceline reply (\w{6}) "TEXT"/)
   expect(asked).toMatchObject({ exitCode: 3, stdout: expect.stringMatching(/Which zone\?.*model large/s) })
 
-  const replied = await stack.cli(['reply', run, 'UTC'])
+  const replied = await stack.cli(['reply', run, script('write zone.txt UTC', 'answer {"zone": "UTC"}')])
   expect(replied.stderr).toContain('Resumed conversation')
   expect(replied).toMatchObject({
     exitCode: 0,
