@@ -48,7 +48,7 @@ test('the graph follows a run through a loop and a pause, and its gates are deci
   await expect(panel(page, 'Steering notes')).toContainText('Be brief.')
   await button(page, 'Resume').click()
   await expect(node(page, 'review')).toContainText(/Passed.*answer checked.*same provider/)
-  await expect(panel(page, 'Reviewers')).toContainText('review reviews fix')
+  await expect(panel(page, 'Reviewers')).toContainText('Review the fix reviews fix')
   await expect(status(page)).toContainText('Needs you')
   await expectSoundPage(page)
 
@@ -73,7 +73,9 @@ test('the graph follows a run through a loop and a pause, and its gates are deci
 
   await page.getByRole('tab', { name: 'Timeline' }).click()
   await expect(page).toHaveURL(/tab=timeline/)
-  await page.getByRole('link', { name: 'review, attempt 1: passed' }).click()
+  await expect(page.getByRole('link', { name: /^fix, attempt \d: passed/ })).toHaveCount(2)
+  await page.getByRole('tab', { name: 'Graph' }).click()
+  await node(page, 'review').getByRole('link').click()
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('Review the fix')
   await expect(panel(page, 'The checked answer')).toContainText('"approved": true')
   await page.getByRole('link', { name: 'Mend the build' }).click()
@@ -113,6 +115,7 @@ test('a step is found among 500, and the view stays on it as the run changes', a
   expect(await transform()).toBe(view)
 
   await page.setViewportSize({ width: 390, height: 800 })
+  await page.reload()
   await expect(page.getByRole('tab', { name: 'List' })).toHaveAttribute('aria-selected', 'true')
   await search.fill('link-137')
   await page.getByRole('list', { name: 'Steps' }).getByRole('link').click()

@@ -10,7 +10,10 @@ test('the Overview shows what needs me, what runs and what has ended, as it happ
   await expect(panel(page, 'The next task')).toContainText('echo:south is quarantined')
   await expectSoundPage(page)
 
+  await page.getByRole('link', { name: 'Decide in Approvals' }).click()
   await button(page, 'I have signed in').click()
+  await expect(button(page, 'I have signed in')).toHaveCount(0)
+  await page.goBack()
   await expect(panel(page, 'Needs you')).toContainText('Nothing right now.')
   await expect(panel(page, 'The next task')).not.toContainText('quarantined')
   await button(page, 'Mark as seen').click()

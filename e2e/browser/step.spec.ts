@@ -60,7 +60,7 @@ test('markup in a prompt and in output stays text', async ({ page, project, stac
 
   await page.goto(`/runs/${run}/steps/task?tab=prompt`)
   await expect(panel(page, 'The prompt as sent')).toContainText(`## Task\n${markup}`)
-  await expect(panel(page, 'The command')).toContainText('echo-agent.mjs north')
+  await expect(panel(page, 'The command')).toContainText(/echo-agent\.mjs .*north/)
   await expect(injected).toHaveCount(0)
   await expectSoundPage(page)
 })

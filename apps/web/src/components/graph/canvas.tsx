@@ -11,7 +11,7 @@ export interface CanvasProps {
   shape: ShapeNode[]
   /** Fills the node's box. */
   draw(id: string): ReactNode
-  /** Its colour on the minimap. */
+  /** Its colour on the minimap, and from far out. */
   colourOf?(id: string): string | undefined
   /** Where a graph that does not fit opens. */
   opensAt?: string
@@ -22,6 +22,8 @@ export interface CanvasProps {
 const MARGIN = 28
 const TALLEST_PX = 720
 const SMALLEST_READABLE_ZOOM = 0.75
+/** Further out no text can be read, so a node is a block of colour, and a click zooms in. */
+const FAR_ZOOM = 0.3
 /** Past this, only the nodes in view are in the page. */
 const MOST_DRAWN_AT_ONCE = 60
 const ARROWS: Record<string, [number, number]> = {
@@ -31,10 +33,12 @@ const ARROWS: Record<string, [number, number]> = {
   ArrowDown: [0, -1],
 }
 
-const Drawing = createContext<Pick<CanvasProps, 'draw' | 'spotlight'>>({ draw: () => null })
+const Drawing = createContext<Pick<CanvasProps, 'draw' | 'colourOf' | 'spotlight'> & { isFar?: boolean }>({
+  draw: () => null,
+})
 
 function BoxNode({ id, data: { part } }: NodeProps<Node<Pick<Box, 'part'>>>): ReactNode {
-  const { draw, spotlight } = use(Drawing)
+  const { draw, colourOf, spotlight, isFar } = use(Drawing)
   if (part.kind === 'phase' || part.kind === 'fan') {
     return (
       <div className={cn('size-full rounded-xl border', part.kind === 'phase' ? 'bg-ink/3' : 'border-edge')}>
@@ -49,7 +53,11 @@ function BoxNode({ id, data: { part } }: NodeProps<Node<Pick<Box, 'part'>>>): Re
       data-node={id}
       className={cn('size-full rounded-lg', spotlight?.id === id && 'outline-2 outline-offset-2 outline-ink')}
     >
-      {draw(id)}
+      {isFar && part.kind !== 'loop' ? (
+        <div className="size-full rounded-lg bg-edge" style={{ background: colourOf?.(id) }} />
+      ) : (
+        draw(id)
+      )}
     </div>
   )
 }
@@ -86,6 +94,7 @@ function Viewer({ layout, draw, colourOf, opensAt, spotlight }: CanvasProps & { 
   const nodes = useMemo(() => flowNodes(layout), [layout])
   const [fit, setFit] = useState<'unknown' | 'whole' | 'part'>('unknown')
   const [isReady, setReady] = useState(false)
+  const [isFar, setFar] = useState(false)
   const wasMoved = useRef(false)
 
   function zoomToFit(): number {
@@ -159,12 +168,17 @@ function Viewer({ layout, draw, colourOf, opensAt, spotlight }: CanvasProps & { 
       style={{ height: Math.min(Math.max(layout.height + 2 * MARGIN, 200), TALLEST_PX) }}
       className="graph relative overflow-hidden rounded-b-lg bg-page -outline-offset-2 aria-busy:*:opacity-0 max-md:max-h-[75vh]"
     >
-      <Drawing value={{ draw, spotlight }}>
+      <Drawing value={{ draw, colourOf, spotlight, isFar }}>
         <ReactFlow
           nodes={nodes}
           nodeTypes={nodeTypes}
           onInit={() => setReady(true)}
-          onMove={(event) => {
+          onPaneClick={({ clientX, clientY }) => {
+            const { x, y } = flow.screenToFlowPosition({ x: clientX, y: clientY })
+            if (isFar) void flow.setCenter(x, y, { zoom: 1 })
+          }}
+          onMove={(event, { zoom }) => {
+            setFar(zoom < FAR_ZOOM)
             if (event) wasMoved.current = true
           }}
           minZoom={0.02}
@@ -187,6 +201,8 @@ function Viewer({ layout, draw, colourOf, opensAt, spotlight }: CanvasProps & { 
             <MiniMap
               pannable
               ariaLabel="Minimap"
+              maskStrokeColor="var(--ink)"
+              maskStrokeWidth={1}
               width={132}
               height={132}
               onClick={(_, { x, y }) => byHand(() => flow.setCenter(x, y, { zoom: flow.getZoom() }))()}

@@ -25,8 +25,8 @@ interface Block extends Size {
   bends: { link: Link; points: Point[] }[]
 }
 
-const WIDTH = 248
-const HEIGHTS: Partial<Record<Part['kind'], number>> = { step: 78, gate: 92, stub: 32 }
+const WIDTH = 264
+const HEIGHTS: Partial<Record<Part['kind'], number>> = { step: 84, gate: 92, stub: 32 }
 const HEADERS: Partial<Record<Part['kind'], number>> = { phase: 30, fan: 30, loop: 54 }
 const PADDING = 12
 const GAP = 32
@@ -96,7 +96,8 @@ function blockOf(part: Part, links: Link[]): Block {
   if (height) return { width: WIDTH, height, boxes: [{ part, x: 0, y: 0, width: WIDTH, height }], bends: [] }
   const inner = part.kind === 'fan' || part.kind === 'chain' ? grid(part) : ranked(part.parts, links)
   const header = HEADERS[part.kind]
-  if (!header) return inner
+  // A chain has no frame, only room for the links between its columns.
+  if (!header) return joined({ ...inner, height: inner.height + 2 * PADDING }, [[inner, { x: 0, y: PADDING }]])
   const size = { width: inner.width + 2 * PADDING, height: inner.height + header + PADDING }
   const block = joined(size, [[inner, { x: PADDING, y: header }]])
   return { ...block, boxes: [{ part, x: 0, y: 0, ...size }, ...block.boxes] }

@@ -27,7 +27,7 @@ export function GateFrame({
         <div className={cn('absolute size-7 rotate-45 rounded-sm border-[1.5px] border-edge bg-panel', className)} />
         <span className="relative">{icon}</span>
       </div>
-      <div className="flex max-w-full items-center gap-2 bg-page px-1">
+      <div className="flex max-w-full items-center gap-2 px-1">
         <span title={id} className="truncate text-sm font-medium">
           {id}
         </span>{' '}

@@ -34,7 +34,7 @@ export function StepFlag({ step }: { step: Extract<RunNode, { kind: 'step' }> })
   return (
     flags.length > 0 && (
       <State tone="warn" icon={Flag}>
-        {flags.join(', ')}
+        <span title={flags.join(', ')}>{flags.length > 1 ? `${flags.length} flags` : flags[0]}</span>
       </State>
     )
   )

@@ -51,11 +51,20 @@ export function SameProvider(): ReactNode {
   return <State tone="warn">The author's own provider</State>
 }
 
-function Reviewer({ run, step: { id, review, pool, simulated } }: { run: string; step: StepOutline }): ReactNode {
+function Reviewer({
+  run,
+  step: { id, label, review, pool, simulated },
+}: {
+  run: string
+  step: StepOutline
+}): ReactNode {
   return (
     <li className="space-y-1 px-4 py-2.5">
       <p className="line-clamp-3">
-        <StepLinks run={run} ids={[id]} /> reviews <StepLinks run={run} ids={review?.of ?? []} />
+        <Link href={stepPath({ shortId: run, step: id })} prefetch={false} className="link font-medium">
+          {label}
+        </Link>{' '}
+        <span className="text-muted">reviews</span> <StepLinks run={run} ids={review?.of ?? []} />
       </p>
       <p className="flex flex-wrap gap-x-3 gap-y-1 text-xs leading-5 text-muted">
         {pool ? <PoolName name={pool} simulated={simulated} /> : 'No pool yet'}

@@ -3,11 +3,10 @@
 import { counted } from '@paceline/engine/rules'
 import { useQuery } from '@tanstack/react-query'
 import { redirect, useParams } from 'next/navigation'
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import { api } from '@/client/api'
 import { stepPath } from '@/client/paths'
 import { useDeleteRun } from '@/client/use-delete-run'
-import { useIsPhone } from '@/client/use-is-phone'
 import type { RunGraph } from '@/client/views'
 import { RunApprovals } from '../approvals/run-approvals'
 import { AllRunsLink } from '../runs/all-runs-link'
@@ -23,6 +22,8 @@ import { Timeline } from './timeline'
 import { UrlTabs } from './url-tabs'
 
 function RunView({ run, onDelete }: { run: RunGraph; onDelete(): Promise<unknown> }): ReactNode {
+  // Chosen once, so that turning a phone does not close what is open.
+  const [firstTab] = useState(() => (matchMedia('(width < 40rem)').matches ? 'list' : 'graph'))
   const tabs = [
     { id: 'graph', label: 'Graph', content: <RunNodes run={run} as="graph" /> },
     { id: 'list', label: 'List', count: run.steps.length, content: <RunNodes run={run} as="list" /> },
@@ -46,7 +47,7 @@ function RunView({ run, onDelete }: { run: RunGraph; onDelete(): Promise<unknown
         )}
       </p>
       <Columns aside={<RunFacts run={run} />}>
-        <UrlTabs name="Progress" tabs={tabs} opensAt={useIsPhone() ? 'list' : 'graph'} />
+        <UrlTabs name="Progress" tabs={tabs} opensAt={firstTab} />
         <div id="decisions" className="scroll-mt-12 space-y-4 empty:hidden">
           <RunApprovals run={run.shortId} />
         </div>

@@ -47,7 +47,12 @@ function AttemptBar({ run, bar, axis }: { run: string; bar: Bar; axis: TimeAxis 
       className={`absolute inset-y-0 flex min-w-1 items-center gap-1 overflow-hidden rounded-sm border text-xs hover:border-ink ${FILLS[tone]}`}
     >
       {hasRoom && <StateIcon tone={tone} className="ml-1" />}
-      {hasRoom && <span className="truncate">{bar.stepId}</span>}
+      {hasRoom && (
+        <span className="truncate">
+          {bar.stepId}
+          {bar.round > 1 && `, round ${bar.round}`}
+        </span>
+      )}
     </Link>
   )
 }
@@ -98,7 +103,7 @@ export function Timeline({ run }: { run: RunGraph }): ReactNode {
       <div className="space-y-1 px-4 py-2 text-xs">
         <div className="flex justify-between gap-4">
           <Time at={bars[0].createdAt} />
-          <Time at={new Date(Math.max(...bars.map(({ endMs }) => endMs))).toISOString()} />
+          <span>{lasting(Math.max(...bars.map(({ endMs }) => endMs)) - bars[0].startMs)} later</span>
         </div>
         {axis.breaks.length > 0 && (
           <p className="text-muted">A hatched stretch is time in which nothing ran, cut short.</p>

@@ -26,9 +26,12 @@ export function UrlTabs({ name, tabs, opensAt }: { name: string; tabs: Tab[]; op
               key={id}
               data-tab={id}
               value={id}
-              className="h-11 border-y-2 border-transparent font-medium whitespace-nowrap text-muted -outline-offset-2 hover:text-ink aria-selected:border-b-ink aria-selected:text-ink"
+              className="h-11 border-y-2 border-transparent font-medium whitespace-nowrap text-muted group outline-none hover:text-ink aria-selected:border-b-ink aria-selected:text-ink"
             >
-              {label} {count ? <span className="text-xs font-normal text-muted">{count.toLocaleString()}</span> : null}
+              <span className="rounded-xs outline-offset-4 outline-busy group-focus-visible:outline-2">
+                {label}{' '}
+                {count ? <span className="text-xs font-normal text-muted">{count.toLocaleString()}</span> : null}
+              </span>
             </Tabs.Trigger>
           ))}
         </Tabs.List>
