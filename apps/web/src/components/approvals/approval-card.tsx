@@ -16,8 +16,8 @@ import { FailureCard, QuestionCard } from './step-cards'
 import type { Approval } from './views'
 
 function Body({ approval: { id, kind, summary, action, pool, facts } }: { approval: Approval }): ReactNode {
-  if (facts?.gate && kind === 'gate') return <GateCard facts={facts} gate={facts.gate} />
-  if (facts?.loop && kind === 'loop-exhausted') return <LoopCard facts={facts} loop={facts.loop} />
+  if (facts?.gate && kind === 'gate') return <GateCard facts={facts} gate={facts.gate} decision={id} />
+  if (facts?.loop && kind === 'loop-exhausted') return <LoopCard facts={facts} loop={facts.loop} decision={id} />
   if (facts?.step && kind === 'question') return <QuestionCard facts={facts} step={facts.step} />
   if (facts?.step && kind === 'step-failed') return <FailureCard facts={facts} step={facts.step} />
   if (facts && kind === 'budget') return <BudgetCard facts={facts} summary={summary} />

@@ -10,28 +10,30 @@ import { HeldBack } from './held-back'
 import { useProposer } from './use-proposer'
 import type { ApprovalFacts } from './views'
 
-interface GateIds {
+/** `decision` is the approval that was on screen, so that a stale tab cannot decide newer work. */
+export interface Target {
   run: string
-  gate: string
+  node: string
+  decision?: string
 }
 
-export function continueWithNote(run: string, node: string, form: FormData): Promise<unknown> {
-  return client.controls.continue.mutate({ run, node, note: wordsIn(form) || undefined })
+export function continueWithNote(target: Target, form: FormData): Promise<unknown> {
+  return client.controls.continue.mutate({ ...target, note: wordsIn(form) || undefined })
 }
 
 export function NoteField(): ReactNode {
   return <WordsField label="Note" placeholder="Optional. The next steps are told it." />
 }
 
-export function RejectGate({ run, gate, size }: GateIds & { size?: 'small' }): ReactNode {
+export function RejectGate({ target, size }: { target: Target; size?: 'small' }): ReactNode {
   return (
     <DecisionDialog
       trigger={<Button size={size}>Reject</Button>}
-      title={`Reject ${gate}?`}
+      title={`Reject ${target.node}?`}
       about="What depends on it will not run. The work so far is kept, and running a step before it again brings the gate back."
       submitLabel="Reject the gate"
       isDestructive
-      onSubmit={(form) => client.controls.reject.mutate({ run, node: gate, reason: wordsIn(form) })}
+      onSubmit={(form) => client.controls.reject.mutate({ ...target, reason: wordsIn(form) })}
     >
       <WordsField label="Reason" required />
     </DecisionDialog>
@@ -59,13 +61,10 @@ function Consequences({ facts }: { facts: ApprovalFacts }): ReactNode {
   )
 }
 
-function GateSummary({ run, gate }: GateIds): ReactNode {
-  const list = useQuery(api.approvals.list.queryOptions({ run, node: gate }))
-  return <Loaded query={list}>{({ approvals: [one] }) => one?.facts && <Consequences facts={one.facts} />}</Loaded>
-}
-
 /** For where the facts do not fit beside the buttons, so the dialog says what a Continue releases. */
-export function GateButtons({ run, gate }: GateIds): ReactNode {
+export function GateButtons({ run, gate }: { run: string; gate: string }): ReactNode {
+  const list = useQuery(api.approvals.list.queryOptions({ run, node: gate }))
+  const target = { run, node: gate, decision: list.data?.approvals[0]?.id }
   return (
     <div className="flex gap-1.5">
       <DecisionDialog
@@ -77,12 +76,12 @@ export function GateButtons({ run, gate }: GateIds): ReactNode {
         title={`Continue ${gate}?`}
         about="The run goes on past this gate."
         submitLabel="Continue the gate"
-        onSubmit={(form) => continueWithNote(run, gate, form)}
+        onSubmit={(form) => continueWithNote(target, form)}
       >
-        <GateSummary run={run} gate={gate} />
+        <Loaded query={list}>{({ approvals: [one] }) => one?.facts && <Consequences facts={one.facts} />}</Loaded>
         <NoteField />
       </DecisionDialog>
-      <RejectGate run={run} gate={gate} size="small" />
+      <RejectGate target={target} size="small" />
     </div>
   )
 }

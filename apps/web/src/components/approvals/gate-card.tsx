@@ -6,7 +6,7 @@ import { Loaded } from '../ui/loaded'
 import { IssueList } from '../ui/program-editor'
 import { Band, CardBody } from './card'
 import { DecisionButton, DecisionDialog, DecisionForm } from './decision-controls'
-import { continueWithNote, NoteField, RejectGate } from './gate-buttons'
+import { continueWithNote, NoteField, RejectGate, type Target } from './gate-buttons'
 import { HeldBack } from './held-back'
 import { describePlan, PlannedSteps } from './planned-steps'
 import { ReplyButton } from './step-cards'
@@ -37,7 +37,7 @@ function GateFacts({ facts, gate, children }: GateProps & { children?: ReactNode
   )
 }
 
-function ProposalCard({ facts, gate, proposer }: GateProps & { proposer: string }): ReactNode {
+function ProposalCard({ facts, gate, target, proposer }: GateProps & { target: Target; proposer: string }): ReactNode {
   const run = facts.run.shortId
   const addition = { run, fromAnswer: proposer }
   const attempt = facts.sources.find(({ id }) => id === proposer)?.attempts.at(-1)
@@ -62,13 +62,13 @@ function ProposalCard({ facts, gate, proposer }: GateProps & { proposer: string 
         </DecisionButton>
       )}
       <ReplyButton run={run} step={proposer} label="Ask for changes" />
-      <RejectGate run={run} gate={gate.id} />
+      <RejectGate target={target} />
       <DecisionDialog
         trigger={<Button variant="ghost">Continue without them</Button>}
         title={`Continue ${gate.id} without the steps?`}
         about="Nothing is added. You can still add them later, from the step's page."
         submitLabel="Continue the gate"
-        onSubmit={(form) => continueWithNote(run, gate.id, form)}
+        onSubmit={(form) => continueWithNote(target, form)}
       >
         <NoteField />
       </DecisionDialog>
@@ -91,16 +91,16 @@ function ProposalCard({ facts, gate, proposer }: GateProps & { proposer: string 
   )
 }
 
-export function GateCard({ facts, gate }: GateProps): ReactNode {
-  const run = facts.run.shortId
+export function GateCard({ facts, gate, decision }: GateProps & { decision: string }): ReactNode {
+  const target = { run: facts.run.shortId, node: gate.id, decision }
   const proposer = useProposer(facts)
-  if (proposer) return <ProposalCard facts={facts} gate={gate} proposer={proposer} />
+  if (proposer) return <ProposalCard facts={facts} gate={gate} target={target} proposer={proposer} />
   const actions = (
     <>
-      <DecisionForm submitLabel="Continue" onSubmit={(form) => continueWithNote(run, gate.id, form)}>
+      <DecisionForm submitLabel="Continue" onSubmit={(form) => continueWithNote(target, form)}>
         <NoteField />
       </DecisionForm>
-      <RejectGate run={run} gate={gate.id} />
+      <RejectGate target={target} />
     </>
   )
   return (

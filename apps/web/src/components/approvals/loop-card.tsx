@@ -16,16 +16,19 @@ const ROUNDS = Array.from({ length: limits.loopRounds }, (_, index) => index + 1
 export function LoopCard({
   facts,
   loop,
+  decision,
 }: {
   facts: ApprovalFacts
+  decision: string
   loop: NonNullable<ApprovalFacts['loop']>
 }): ReactNode {
   const run = facts.run.shortId
+  const target = { run, node: loop.id, decision }
   const actions = (
     <>
       <DecisionForm
         submitLabel="Give it more rounds"
-        onSubmit={(form) => client.controls.continue.mutate({ run, node: loop.id, rounds: Number(form.get('rounds')) })}
+        onSubmit={(form) => client.controls.continue.mutate({ ...target, rounds: Number(form.get('rounds')) })}
       >
         <Field label="More rounds">
           {(control) => (
@@ -44,7 +47,7 @@ export function LoopCard({
         title={`Release ${loop.id} unmet?`}
         about={`What depends on it goes on, although it is not true that ${loop.condition}.`}
         submitLabel="Release the loop"
-        onSubmit={(form) => continueWithNote(run, loop.id, form)}
+        onSubmit={(form) => continueWithNote(target, form)}
       >
         <NoteField />
       </DecisionDialog>
