@@ -4,10 +4,12 @@ import { advanceRun } from '../store/advance-run'
 import { closeAttempt } from '../store/close-attempt'
 import type { Tx } from '../store/database'
 import { closeDecisions } from '../store/decisions'
+import { Prisma } from '../store/generated/client'
 import { reopenLedgerEntry } from '../store/ledger'
 import { type LockedAttempt, loadLockedAttempt } from '../store/locked-attempt'
-import { sendCancel, stopSending } from '../store/outbox'
+import { sendCancel, withdrawing } from '../store/outbox'
 import { wake } from '../store/wakeups'
+import { updating, writeTogether } from '../store/writes'
 import { addMs } from '../text/duration'
 import type { AttemptFacts } from '../workflow/facts'
 import { awaitsAttempt, judgeAttempt } from '../workflow/results'
@@ -47,13 +49,15 @@ export async function recordProgress(
   }
 
   const startedAt = attempt.startedAt ?? addMs(sentAt, -progress.activeMs)
-  await db.attempt.updateMany({
-    where: { id: attemptId },
-    data: { ...figures, status: 'running', startedAt, unreachableAt: null },
-  })
+  const running = { ...figures, status: 'running', startedAt, unreachableAt: null }
+  await writeTogether(
+    db,
+    updating('Attempt', [running], Prisma.sql`kept.id = ${attemptId}`),
+    withdrawing(attemptId, 'start'),
+  )
   if (attempt.status !== 'running') {
     const news = attempt.startedAt ? 'attempt-reachable' : 'attempt-started'
-    await stopSending(db, attemptId, 'start-attempt')
+
     await advanceRun(tx, run, { type: 'note-attempt', stepId: step.id, attemptId, news })
   }
   await wake(db, `run:${run.id}`)

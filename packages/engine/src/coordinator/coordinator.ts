@@ -24,7 +24,7 @@ interface Duty {
   /** It runs at once on this topic. The interval is for timers, and for wake-ups that were lost. */
   topic?: Topic
   intervalMs: number
-  run(): Promise<unknown>
+  run(wasWoken: boolean): Promise<unknown>
 }
 
 /** Any number of coordinators may run at once: each duty claims its work through Postgres. */
@@ -43,7 +43,12 @@ export async function startCoordinator(
 
   const attention = new Attention()
   const duties: Duty[] = [
-    { name: 'placement', topic: 'placement', intervalMs: TICK_MS, run: () => placeReadySteps(engine) },
+    {
+      name: 'placement',
+      topic: 'placement',
+      intervalMs: TICK_MS,
+      run: (wasWoken) => placeReadySteps(engine, wasWoken),
+    },
     { name: 'relay', topic: 'commands', intervalMs: TICK_MS, run: () => relayCommands(engine, links) },
     { name: 'meters', topic: 'meters', intervalMs: TICK_MS, run: () => askForDueReadings(engine, links) },
     { name: 'stay-awake', intervalMs: STAY_AWAKE_RENEWAL_MS, run: () => keepWaitingWorkersAwake(engine, links) },
@@ -61,16 +66,17 @@ export async function startCoordinator(
   async function keepDoing({ name, topic, intervalMs, run }: Duty): Promise<void> {
     const watch = new Watch(engine.wakeups, (one) => one === topic)
     let wasFailing = false
+    let wasWoken = false
     while (!stopping.signal.aborted) {
       try {
-        await run()
+        await run(wasWoken)
         wasFailing = false
       } catch (err) {
         attention.lapse()
         if (!wasFailing) log.error({ err, duty: name }, 'A duty failed, and will be tried again')
         wasFailing = true
       }
-      await watch.next(intervalMs, stopping.signal)
+      wasWoken = (await watch.next(intervalMs, stopping.signal)).length > 0
     }
     watch.stop()
   }

@@ -2,12 +2,12 @@ import type { PickResult } from '../routing/pick'
 import { place, QUEUED_STEPS_A_RUN, type ReadyStep } from '../routing/place'
 import type { Settings } from '../settings'
 import { advanceRun, loadLockedRun } from '../store/advance-run'
-import { databaseNow, type Tx, transact } from '../store/database'
+import { type Tx, transact } from '../store/database'
 import { openDecision } from '../store/decisions'
 import type { Engine } from '../store/engine'
 import { loadFleet } from '../store/fleet'
 import type { Prisma } from '../store/generated/client'
-import { lock } from '../store/locks'
+import { lockPlacement } from '../store/locks'
 import { openAttempt } from '../store/open-attempt'
 import { bulkyRunColumns, stateOf } from '../store/run-state'
 import { wake } from '../store/wakeups'
@@ -114,20 +114,23 @@ async function record(tx: Tx, { runId, state: seen }: Asking, result: PickResult
 }
 
 /** The one place where steps start. */
-export async function placeReadySteps({ db, settings }: Engine): Promise<void> {
-  if (!(await db.run.findFirst({ where: hasRoomAndSteps, select: { id: true } }))) return
-  await transact(db, async (begun) => {
-    await lock(begun, 'placement')
-    const tx = { db: begun.db, now: await databaseNow(begun.db) }
-    const steps = await loadAskingSteps(tx)
-    const placements = place(steps, await loadFleet(tx, settings), tx.now, settings.routing)
+export async function placeReadySteps({ db, settings }: Engine, wasWoken = true): Promise<void> {
+  if (!wasWoken && !(await db.run.findFirst({ where: hasRoomAndSteps, select: { id: true } }))) return
+  await transact(
+    db,
+    async (tx) => {
+      const steps = await loadAskingSteps(tx)
+      if (steps.length === 0) return
+      const placements = place(steps, await loadFleet(tx, settings), tx.now, settings.routing)
 
-    let holds = 0
-    for (const { step, result } of placements) {
-      if (result.outcome !== 'wait') await record(tx, step, result, settings)
-      else if (isAlreadyTold(step.state, result)) await askAboutLongWait(tx, step, result, settings.routing)
-      else if (++holds <= HOLDS_A_PASS) await record(tx, step, result, settings)
-    }
-    if (holds > HOLDS_A_PASS) await wake(tx.db, 'placement')
-  })
+      let holds = 0
+      for (const { step, result } of placements) {
+        if (result.outcome !== 'wait') await record(tx, step, result, settings)
+        else if (isAlreadyTold(step.state, result)) await askAboutLongWait(tx, step, result, settings.routing)
+        else if (++holds <= HOLDS_A_PASS) await record(tx, step, result, settings)
+      }
+      if (holds > HOLDS_A_PASS) await wake(tx.db, 'placement')
+    },
+    lockPlacement,
+  )
 }

@@ -31,16 +31,21 @@ export async function receiveReport(
   queuedMs: number,
 ): Promise<Command[]> {
   const { db, settings } = engine
+  // These two come with every step, and leave it to the heartbeats to show that their worker is there.
+  if (report.type === 'attempt-progressed') {
+    const reply = await transact(db, (tx) => recordProgress(tx, workerId, report.progress, addMs(tx.now, -queuedMs)))
+    return reply ? [reply] : []
+  }
+  if (report.type === 'attempt-ended') {
+    return [
+      await transact(db, (tx) => recordEnd(tx, workerId, report, addMs(tx.now, -queuedMs - report.ageMs), settings)),
+    ]
+  }
+
   const sentAt = await hearFrom(engine, workerId, queuedMs)
   switch (report.type) {
     case 'heartbeat':
       return recordHeartbeat(engine, workerId, report, sentAt)
-    case 'attempt-progressed': {
-      const reply = await transact(db, (tx) => recordProgress(tx, workerId, report.progress, sentAt))
-      return reply ? [reply] : []
-    }
-    case 'attempt-ended':
-      return [await transact(db, (tx) => recordEnd(tx, workerId, report, addMs(sentAt, -report.ageMs), settings))]
     case 'inventory-taken':
       await transact(db, (tx) => recordInventory(tx, workerId, report, sentAt))
       return []

@@ -1,14 +1,15 @@
 import { advance, type RunInput } from '../workflow/advance'
 import { roomOf } from '../workflow/budget'
-import type { Effect } from '../workflow/events'
+
 import { type Need, needsOf } from '../workflow/needs'
 import type { RunState } from '../workflow/state'
 import type { Tx } from './database'
 import { closeDecisions, openDecision } from './decisions'
-import type { Prisma } from './generated/client'
+import { Prisma } from './generated/client'
 import { sendCancel } from './outbox'
 import { type RunRow, runColumns, saveRun, stateOf } from './run-state'
 import { wake } from './wakeups'
+import { updating } from './writes'
 
 export interface LockedRun {
   id: string
@@ -29,11 +30,6 @@ export async function loadLockedRun(tx: Tx, runId: string | Prisma.Sql): Promise
     eventCount: row.eventCount,
     state: await stateOf(tx.db, row),
   }
-}
-
-async function carryOut(tx: Tx, effect: Effect): Promise<void> {
-  if (effect.type === 'stop-attempt') await sendCancel(tx, effect.attemptId)
-  else await tx.db.attempt.updateMany({ where: { id: effect.attemptId }, data: { followUp: effect.followUp } })
 }
 
 /** A run's decision rows follow from its state, so none is left open or missed. */
@@ -67,8 +63,13 @@ export async function advanceRun(tx: Tx, run: LockedRun, input: RunInput, userId
   const { state, events, effects } = result
   const runId = run.id
   const room = roomOf(state)
-  await saveRun(tx, run, { state, events, room, added: 'nodes' in input ? input.nodes : [] })
-  for (const effect of effects) await carryOut(tx, effect)
+  const alongside = effects.map((effect) =>
+    effect.type === 'record-follow-up'
+      ? updating('Attempt', [{ followUp: effect.followUp }], Prisma.sql`kept.id = ${effect.attemptId}`)
+      : null,
+  )
+  await saveRun(tx, run, { state, events, room, alongside, added: 'nodes' in input ? input.nodes : [] })
+  for (const { type, attemptId } of effects) if (type === 'stop-attempt') await sendCancel(tx, attemptId)
   await syncDecisions(tx, run, state, userId)
 
   const isNewsToPlacement =

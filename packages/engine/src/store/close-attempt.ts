@@ -5,11 +5,13 @@ import type { Verdict } from '../workflow/verdict'
 import { advanceRun } from './advance-run'
 import type { Tx } from './database'
 import { closeDecisions } from './decisions'
-import { closeLedgerEntry } from './ledger'
+import { Prisma } from './generated/client'
+import { closingEntry } from './ledger'
 import type { LockedAttempt } from './locked-attempt'
-import { stopSending } from './outbox'
+import { withdrawing } from './outbox'
 import { recordPoolNews } from './pool-health'
 import { wake } from './wakeups'
+import { updating, writeTogether } from './writes'
 
 export interface AttemptEnd {
   verdict: Verdict
@@ -42,33 +44,33 @@ export async function closeAttempt(
   const endedAt = at < attempt.createdAt ? attempt.createdAt : at
   const isLost = verdict.outcome === 'lost'
 
-  await db.attempt.updateMany({
-    where: { id: attemptId },
-    data: {
-      status: isLost ? 'lost' : 'ended',
-      // A lost agent may still be running, so a writer keeps its scope, and a cancel keeps waiting for its worker.
-      holdsScope: isLost && laneWrites(step.spec.lane),
-      endedAt,
-      phase: null,
-      outcome: verdict.outcome,
-      why: verdict.why,
-      proof: 'proof' in verdict ? verdict.proof : null,
-      resetsAt: 'resetsAt' in verdict ? verdict.resetsAt : null,
-      outputEnd: facts?.outputBytes ?? attempt.outputOffset,
-      argv: report?.argv,
-      ...(facts && {
-        facts,
-        model: facts.model,
-        hasConcerns: facts.concerns.length > 0,
-        activeMs: facts.activeMs,
-        quietMs: facts.quietMs,
-        ...facts.usage,
-      }),
-    },
-  })
-  await closeLedgerEntry(db, attemptId, { endedAt, outcome: verdict.outcome, activeMs: facts?.activeMs ?? null })
-
-  await stopSending(db, attemptId, isLost ? 'start-attempt' : undefined)
+  const ended = {
+    status: isLost ? 'lost' : 'ended',
+    // A lost agent may still be running, so a writer keeps its scope, and a cancel keeps waiting for its worker.
+    holdsScope: isLost && laneWrites(step.spec.lane),
+    endedAt,
+    phase: null,
+    outcome: verdict.outcome,
+    why: verdict.why,
+    proof: 'proof' in verdict ? verdict.proof : null,
+    resetsAt: 'resetsAt' in verdict ? verdict.resetsAt : null,
+    outputEnd: facts?.outputBytes ?? Number(attempt.outputOffset),
+    argv: report?.argv,
+    ...(facts && {
+      facts,
+      model: facts.model,
+      hasConcerns: facts.concerns.length > 0,
+      activeMs: facts.activeMs,
+      quietMs: facts.quietMs,
+      ...facts.usage,
+    }),
+  }
+  await writeTogether(
+    db,
+    updating('Attempt', [ended], Prisma.sql`kept.id = ${attemptId}`),
+    closingEntry(attemptId, { endedAt, outcome: verdict.outcome, activeMs: facts?.activeMs ?? null }),
+    withdrawing(attemptId, isLost ? 'start' : 'all'),
+  )
   if (attempt.status === 'lost') await releaseScope(tx, attempt)
   await advanceRun(tx, run, {
     type: 'end-attempt',

@@ -41,12 +41,15 @@ function isDeadlock(error: Error): boolean {
   )
 }
 
-/** `work` may run again after a deadlock, so it must touch nothing but the database. */
-export function transact<Result>(database: Database, work: (tx: Tx) => Promise<Result>): Promise<Result> {
+/** `work` may run again after a deadlock, so it must touch nothing but the database. `begin` gives its time. */
+export function transact<Result>(
+  database: Database,
+  work: (tx: Tx) => Promise<Result>,
+  begin: (db: Queries) => Promise<Date> = databaseNow,
+): Promise<Result> {
   const limits = { maxWait: TRANSACTION_TIMEOUT_MS, timeout: TRANSACTION_TIMEOUT_MS }
   return pRetry(
-    () =>
-      database.$transaction((db) => gatheringWakeups(db, async () => work({ db, now: await databaseNow(db) })), limits),
+    () => database.$transaction((db) => gatheringWakeups(db, async () => work({ db, now: await begin(db) })), limits),
     {
       retries: 4,
       minTimeout: 20,

@@ -6,7 +6,7 @@ import type { PoolState } from '../routing/pool'
 import type { Settings } from '../settings'
 import { addMs } from '../text/duration'
 import { isReachable } from '../workflow/liveness'
-import type { StepSpec } from '../workflow/step'
+
 import type { Tx } from './database'
 import type { Pool, PoolWindow } from './generated/client'
 
@@ -14,6 +14,11 @@ export type PoolRow = Pool & { windows: PoolWindow[] }
 
 export interface LoadedFleet extends Fleet {
   pools: (PoolState & { row: PoolRow })[]
+}
+
+/** An attempt that holds a write scope: one in flight, or a lost writer, which has no slot. */
+interface Holder extends HeldScope {
+  poolId: string | null
 }
 
 export function healthOf(pool: Pool): PoolHealth {
@@ -33,10 +38,7 @@ function awaitsReading(pool: Pool, now: Date, settings: Settings): boolean {
   return pool.meterAskedAt ? addMs(pool.meterAskedAt, settings.routing.readingPatienceMs) > now : pool.meterDueAt <= now
 }
 
-async function loadPools({ db, now }: Tx, settings: Settings): Promise<LoadedFleet['pools']> {
-  // The ledger is read first. An attempt's end frees its row and marks its pool in one commit, so whoever
-  // sees the free row also sees the mark.
-  const inflight = await db.ledgerEntry.groupBy({ by: ['poolId'], where: { endedAt: null }, _count: true })
+async function loadPools({ db, now }: Tx, live: Holder[], settings: Settings): Promise<LoadedFleet['pools']> {
   const rows = await db.pool.findMany({ include: { windows: true }, orderBy: { position: 'asc' } })
   return rows.map((row) => ({
     row,
@@ -55,16 +57,11 @@ async function loadPools({ db, now }: Tx, settings: Settings): Promise<LoadedFle
     health: healthOf(row),
     windows: windowsOf(row).map((window) => windowAt(window, now)),
     awaitsReading: awaitsReading(row, now, settings),
-    inflight: inflight.find(({ poolId }) => poolId === row.id)?._count ?? 0,
+    inflight: live.filter(({ poolId }) => poolId === row.id).length,
   }))
 }
 
-async function loadWorkers({ db, now }: Tx, settings: Settings): Promise<WorkerState[]> {
-  const live = await db.attempt.groupBy({
-    by: ['workerId'],
-    where: { status: { in: ['starting', 'running', 'unreachable'] } },
-    _count: true,
-  })
+async function loadWorkers({ db, now }: Tx, live: Holder[], settings: Settings): Promise<WorkerState[]> {
   const rows = await db.worker.findMany({
     include: { logins: true, installs: true, checkouts: { orderBy: { createdAt: 'asc' } } },
     orderBy: { id: 'asc' },
@@ -76,7 +73,7 @@ async function loadWorkers({ db, now }: Tx, settings: Settings): Promise<WorkerS
     fullCheckouts,
     checkouts,
     reachable: isReachable(heardAt, now, settings.liveness),
-    freeSlots: slots - (live.find(({ workerId }) => workerId === id)?._count ?? 0),
+    freeSlots: slots - live.filter(({ workerId }) => workerId === id).length,
     logins: logins.map((login) => {
       const install = installs.find(({ provider }) => provider === login.provider)
       return { ...login, loginCommand: install?.loginCommand ?? null, cliProblem: install?.problem ?? null }
@@ -84,28 +81,14 @@ async function loadWorkers({ db, now }: Tx, settings: Settings): Promise<WorkerS
   }))
 }
 
-async function loadScopes({ db }: Tx): Promise<HeldScope[]> {
-  const rows = await db.attempt.findMany({
-    where: { holdsScope: true },
-    select: {
-      workerId: true,
-      workspace: true,
-      status: true,
-      step: { select: { spec: true } },
-      run: { select: { shortId: true } },
-    },
-  })
-  return rows.flatMap(({ workerId, workspace, status, step, run }) => {
-    const { lane, files } = step.spec as StepSpec
-    const lostIn = status === 'lost' ? run.shortId : null
-    return workerId ? { workerId, workspace, lane, files, lostIn } : []
-  })
-}
-
 export async function loadFleet(tx: Tx, settings: Settings): Promise<LoadedFleet> {
-  return {
-    scopes: await loadScopes(tx),
-    workers: await loadWorkers(tx, settings),
-    pools: await loadPools(tx, settings),
-  }
+  // Attempts are read first. An attempt's end frees its slot and marks its pool in one commit, so whoever sees the
+  // free slot also sees the mark.
+  const scopes = await tx.db.$queryRaw<Holder[]>`
+    SELECT attempt."workerId", attempt."poolId", attempt.workspace, node.spec->>'lane' AS lane, node.spec->'files' AS files,
+      (SELECT "shortId" FROM "Run" WHERE id = attempt."runId" AND attempt.status = 'lost') AS "lostIn"
+    FROM "Attempt" attempt JOIN "Node" node ON node."runId" = attempt."runId" AND node.id = attempt."stepId"
+    WHERE attempt."holdsScope" AND attempt."workerId" IS NOT NULL`
+  const live = scopes.filter(({ lostIn }) => lostIn === null)
+  return { scopes, workers: await loadWorkers(tx, live, settings), pools: await loadPools(tx, live, settings) }
 }

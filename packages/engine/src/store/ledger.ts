@@ -4,6 +4,7 @@ import type { StepSpec } from '../workflow/step'
 import type { Verdict } from '../workflow/verdict'
 import type { Queries, Tx } from './database'
 import { Prisma } from './generated/client'
+import { inserting, updating } from './writes'
 
 const RECENT_ENTRIES = 50
 
@@ -25,27 +26,26 @@ async function recentMinutes(
   return history
 }
 
-export async function openLedgerEntry(
+/** The write that opens an attempt's entry. */
+export async function openingEntry(
   { db, now }: Tx,
   attemptId: string,
   poolId: string,
   spec: StepSpec,
-): Promise<void> {
+): Promise<Prisma.Sql | null> {
   const { lane, effort } = spec
   const { minutes } = expectedMinutes(spec, await recentMinutes(db, poolId, spec))
-  await db.ledgerEntry.create({
-    data: { attemptId, poolId, lane, effort, expectedMinutes: minutes, startedAt: now },
-    select: { id: true },
-  })
+  return inserting('LedgerEntry', [
+    { id: attemptId, attemptId, poolId, lane, effort, expectedMinutes: minutes, startedAt: now },
+  ])
 }
 
-export async function closeLedgerEntry(
-  db: Queries,
+export function closingEntry(
   attemptId: string,
   { endedAt, outcome, activeMs }: { endedAt: Date; outcome: string; activeMs: number | null },
-): Promise<void> {
+): Prisma.Sql | null {
   const activeMinutes = activeMs === null ? null : activeMs / MINUTE_MS
-  await db.ledgerEntry.updateMany({ where: { attemptId }, data: { endedAt, outcome, activeMinutes } })
+  return updating('LedgerEntry', [{ endedAt, outcome, activeMinutes }], Prisma.sql`kept."attemptId" = ${attemptId}`)
 }
 
 export async function reopenLedgerEntry(db: Queries, attemptId: string): Promise<void> {

@@ -1,13 +1,20 @@
-import type { Tx } from './database'
+import type { Queries, Tx } from './database'
 
 // Locks are taken in this order: placement, a run, then pools.
 
 /** Held until the transaction ends. */
 export async function lock(
   { db }: Tx,
-  subject: 'placement' | 'pools' | 'projects' | 'set-up' | `launch:${string}` | `goals:${string}`,
+  subject: 'pools' | 'projects' | 'set-up' | `launch:${string}` | `goals:${string}`,
 ): Promise<void> {
   await db.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${`paceline:${subject}`}, 0))`
+}
+
+/** Gives the time at which the lock was won, which may be well after it was asked for. */
+export async function lockPlacement(db: Queries): Promise<Date> {
+  const [{ now }] = await db.$queryRaw<[{ now: Date }]>`
+    SELECT clock_timestamp()::timestamptz(3) AS now FROM pg_advisory_xact_lock(hashtextextended('paceline:placement', 0))`
+  return now
 }
 
 /** False if there is no such run. */

@@ -6,10 +6,11 @@ import type { StepState } from '../workflow/state'
 import { permissionsSchema } from '../workflow/step'
 import { advanceRun, type LockedRun } from './advance-run'
 import type { Tx } from './database'
-import { openLedgerEntry } from './ledger'
-import { sendAboutAttempt } from './outbox'
+import { openingEntry } from './ledger'
+import { sending } from './outbox'
 import { prepareBrief } from './prepare-brief'
 import { wake } from './wakeups'
+import { inserting, writeTogether } from './writes'
 
 /** Writes the attempt, its ledger entry and its start command, in the transaction that picked its pool. */
 export async function openAttempt(
@@ -47,9 +48,9 @@ export async function openAttempt(
     poolId: pool.id,
   })
 
-  await db.attempt.create({
-    select: { id: true },
-    data: {
+  const attempt = inserting('Attempt', [
+    {
+      argv: [],
       id: attemptId,
       runId,
       stepId,
@@ -66,8 +67,7 @@ export async function openAttempt(
       routeCandidates: candidates,
       createdAt: now,
     },
-  })
-  await openLedgerEntry(tx, attemptId, pool.id, spec)
+  ])
 
   const { lane, model, reasoning, deliverable, files, evidence, answer, timeoutSec } = spec
   const start: StartAttempt = {
@@ -87,6 +87,6 @@ export async function openAttempt(
     allowPaidUse: pool.allowPaidUse,
     stallAfterMs: settings.liveness.stallAfterMs,
   }
-  await sendAboutAttempt(tx, workerId, start)
-  await wake(db, 'pools')
+  await writeTogether(db, attempt, await openingEntry(tx, attemptId, pool.id, spec), sending(now, workerId, start))
+  await wake(db, 'pools', 'commands')
 }

@@ -2,7 +2,9 @@ import type { Command, ReportOf } from '../protocol'
 import { addMs } from '../text/duration'
 import type { Queries, Tx } from './database'
 
+import { Prisma } from './generated/client'
 import { wake } from './wakeups'
+import { writeTogether } from './writes'
 
 const RESEND_MS = 5000
 export const COMMANDS_A_CLAIM = 50
@@ -11,16 +13,17 @@ export type Request = Extract<Command, { requestId: string }>
 export type Answer = ReportOf<'inventory-taken' | 'checkout-added' | 'checkout-removed' | 'request-refused'>
 type AttemptCommand = Extract<Command, { type: 'start-attempt' | 'cancel-attempt' }>
 
-export async function sendAboutAttempt({ db, now }: Tx, workerId: string, message: AttemptCommand): Promise<void> {
+/** The write that puts a command in the outbox. Wake `commands` with it. */
+export function sending(now: Date, workerId: string, message: AttemptCommand): Prisma.Sql {
   const { attemptId, type } = message
-  await db.$executeRaw`
+  return Prisma.sql`
     INSERT INTO "Command" (id, "workerId", "attemptId", type, message, "sendAt")
     VALUES (${`${type}-${attemptId}`}, ${workerId}, ${attemptId}, ${type}, ${JSON.stringify(message)}::jsonb, ${now}) ON CONFLICT DO NOTHING`
-  await wake(db, 'commands')
 }
 
-export async function stopSending(db: Queries, attemptId: string, type?: AttemptCommand['type']): Promise<void> {
-  await db.command.deleteMany({ where: { attemptId, type } })
+/** The write that takes an attempt's start, or all its commands, out of the outbox. */
+export function withdrawing(attemptId: string, which: 'start' | 'all'): Prisma.Sql {
+  return Prisma.sql`DELETE FROM "Command" WHERE "attemptId" = ${attemptId} AND (type = 'start-attempt' OR ${which === 'all'}::boolean)`
 }
 
 export async function sendCancel(tx: Tx, attemptId: string): Promise<void> {
@@ -28,8 +31,10 @@ export async function sendCancel(tx: Tx, attemptId: string): Promise<void> {
     where: { id: attemptId },
     select: { workerId: true, status: true },
   })
-  await stopSending(tx.db, attemptId, 'start-attempt')
-  if (workerId && status !== 'ended') await sendAboutAttempt(tx, workerId, { type: 'cancel-attempt', attemptId })
+  const cancel =
+    workerId && status !== 'ended' ? sending(tx.now, workerId, { type: 'cancel-attempt', attemptId }) : null
+  await writeTogether(tx.db, withdrawing(attemptId, 'start'), cancel)
+  await wake(tx.db, 'commands')
 }
 
 export async function sendRequest(

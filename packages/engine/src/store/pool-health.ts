@@ -1,7 +1,7 @@
-import { isDeepStrictEqual } from 'node:util'
 import { wantsReadAfterAttempt } from '../quota/meter'
 import { affectsCredentialGroup, goodHealth, type HealthEvent, healthAfter } from '../routing/health'
 import type { Settings } from '../settings'
+import { addMs } from '../text/duration'
 import type { AttemptFacts } from '../workflow/facts'
 import { healthEventOf, type Verdict } from '../workflow/verdict'
 import type { Tx } from './database'
@@ -62,9 +62,23 @@ async function alertOwner(
   }
 }
 
+const defaultModelIn = ({ ranDefaultModel, facts }: PoolNews): string | null =>
+  (ranDefaultModel && facts?.model) || null
+
+/** Most attempts pass on a healthy pool with a recent reading, and need not queue for the lock. */
+async function changesNothing({ db, now }: Tx, news: PoolNews, settings: Settings): Promise<boolean> {
+  if (healthEventOf(news.verdict, news.facts)?.type !== 'succeeded') return false
+  const unmoved = await db.$queryRaw<unknown[]>`
+    SELECT 1 FROM "Pool" WHERE id = ${news.poolId} AND strikes = 0 AND "signInFailures" = 0
+      AND model IS NOT DISTINCT FROM COALESCE(${defaultModelIn(news)}, model)
+      AND (NOT "hasMeter" OR "readAt" >= ${addMs(now, -settings.meters.rereadAfterAttemptMs)})`
+  return unmoved.length > 0
+}
+
 /** What the end of an attempt means for its pool: health, alerts, and when to read the meter. */
 export async function recordPoolNews(tx: Tx, news: PoolNews, settings: Settings): Promise<void> {
   const { db, now } = tx
+  if (await changesNothing(tx, news, settings)) return
   await lock(tx, 'pools')
   const pool = await db.pool.findUniqueOrThrow({ where: { id: news.poolId }, include: { windows: true } })
   const meterDueAt =
@@ -72,9 +86,8 @@ export async function recordPoolNews(tx: Tx, news: PoolNews, settings: Settings)
   const event = healthEventOf(news.verdict, news.facts)
   const context = { at: news.at, windows: windowsOf(pool), settings: settings.health }
   const health = event ? healthAfter(healthOf(pool), event, context) : healthOf(pool)
-  const model = (news.ranDefaultModel && news.facts?.model) || pool.model
-  const isNews = meterDueAt || model !== pool.model || !isDeepStrictEqual(health, healthOf(pool))
-  if (isNews) await db.pool.updateMany({ where: { id: pool.id }, data: { ...health, meterDueAt, model } })
+  const model = defaultModelIn(news) ?? pool.model
+  await db.pool.updateMany({ where: { id: pool.id }, data: { ...health, meterDueAt, model } })
   if (meterDueAt) await wake(db, 'meters')
   if (!event) return
 

@@ -4,6 +4,7 @@ import type { RunEvent } from '../workflow/events'
 import { hasEnded, type NodeState, type RunFields, type RunState } from '../workflow/state'
 import type { Queries, Tx } from './database'
 import { type Node, Prisma, type Run } from './generated/client'
+import { inserting, updating, writeTogether } from './writes'
 
 const REMEMBERED_RUNS = 500
 const REMEMBERED_NODES = 20_000
@@ -100,20 +101,17 @@ function changingColumns({
   return { ...columns, retryPoolId: retry?.poolId ?? null, retryMode: retry?.mode ?? null }
 }
 
-/** The names are this file's own, and no input reaches them. */
-function assigning(columns: object): Prisma.Sql {
-  return Prisma.raw(
-    Object.keys(columns)
-      .map((name) => `"${name}" = next."${name}"`)
-      .join(', '),
-  )
-}
-
-/** Writes what an input changed, and its events, in one statement. New nodes, whose prompts are in `added`, go first. */
+/** Writes what an input changed, and its events, in one statement. `added` has the prompts of new nodes. */
 export async function saveRun(
   { db, now }: Tx,
   { id: runId, state: before, eventCount }: { id: string; state: RunState; eventCount: number },
-  { state, events, room, added }: { state: RunState; events: RunEvent[]; room: number; added: NodeDefinition[] },
+  {
+    state,
+    events,
+    room,
+    added,
+    alongside,
+  }: { state: RunState; events: RunEvent[]; room: number; added: NodeDefinition[]; alongside: (Prisma.Sql | null)[] },
 ): Promise<void> {
   const { nodes, ...fields } = state
   const known = before.nodes.length
@@ -122,9 +120,6 @@ export async function saveRun(
     const { id, kind, spec } = node
     return { ...changingColumns(node), runId, kind, spec, position: known + index, prompt: prompts.get(id) ?? '' }
   })
-  if (fresh.length > 0)
-    await db.$executeRaw`INSERT INTO "Node" SELECT * FROM jsonb_populate_recordset(NULL::"Node", ${JSON.stringify(fresh)}::jsonb)`
-
   const changed = nodes.filter((node, index) => index < known && node !== before.nodes[index]).map(changingColumns)
   const ending = state.status === before.status ? {} : { endedAt: hasEnded(state.status) ? now : null }
   const run = { ...fields, ...ending, room, revision: randomUUID(), eventCount: eventCount + events.length }
@@ -136,14 +131,17 @@ export async function saveRun(
     data,
     at: now,
   }))
-  await db.$executeRaw`
-    WITH nodes AS (
-      UPDATE "Node" node SET ${assigning(changed[0] ?? { id: null })}
-      FROM jsonb_populate_recordset(NULL::"Node", ${JSON.stringify(changed)}::jsonb) next
-      WHERE node."runId" = ${runId} AND node.id = ANY(${changed.map(({ id }) => id)}::text[]) AND node.id = next.id
-    ), events AS (
-      INSERT INTO "Event" SELECT * FROM jsonb_populate_recordset(NULL::"Event", ${JSON.stringify(eventRows)}::jsonb)
-    )
-    UPDATE "Run" run SET ${assigning(run)} FROM jsonb_populate_record(NULL::"Run", ${JSON.stringify(run)}::jsonb) next WHERE run.id = ${runId}`
+  await writeTogether(
+    db,
+    inserting('Node', fresh),
+    updating(
+      'Node',
+      changed,
+      Prisma.sql`kept."runId" = ${runId} AND kept.id = ANY(${changed.map(({ id }) => id)}::text[]) AND kept.id = next.id`,
+    ),
+    inserting('Event', eventRows),
+    updating('Run', [run], Prisma.sql`kept.id = ${runId}`),
+    ...alongside,
+  )
   rememberNodes(runId, run.revision, nodes)
 }

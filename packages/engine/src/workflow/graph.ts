@@ -2,10 +2,10 @@ import { type GateState, isStep, type LoopState, type NodeState, type StepState 
 
 /** A run's nodes, by id and by their edges. */
 export class Graph {
-  protected readonly byId: Map<string, NodeState>
+  protected readonly byId = new Map<string, NodeState>()
 
   constructor(nodes: NodeState[]) {
-    this.byId = new Map(nodes.map((node) => [node.id, node]))
+    for (const node of nodes) this.byId.set(node.id, node)
   }
 
   get nodes(): NodeState[] {
