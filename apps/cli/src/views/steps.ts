@@ -1,4 +1,4 @@
-import { counted, formatDuration, oneLine } from '@paceline/engine/rules'
+import { commandLine, counted, formatDuration, oneLine } from '@paceline/engine/rules'
 import type { Answer, Api } from '../api'
 import { color, indent, lines } from '../terminal/output'
 import { localTime } from '../terminal/time'
@@ -51,13 +51,10 @@ export function describeReview({ review }: Pick<Step, 'review'>): string | null 
   )
 }
 
-const shellWord = (word: string): string =>
-  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`
-
 /** Opens the agent's conversation in its folder, if its CLI can. */
 export function takeOverCommand({ attempts }: Step): string | null {
   const { workspace, resumeCommand } = attempts.findLast((attempt) => attempt.resumeCommand) ?? {}
-  return workspace && resumeCommand ? `cd ${shellWord(workspace)} && ${resumeCommand.map(shellWord).join(' ')}` : null
+  return workspace && resumeCommand ? `${commandLine(['cd', workspace])} && ${commandLine(resumeCommand)}` : null
 }
 
 function describeAttempt(attempt: Attempt, { loopId }: Step): string {

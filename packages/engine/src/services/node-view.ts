@@ -4,6 +4,7 @@ import { gateSpecSchema, loopSpecSchema } from '../workflow/definition'
 import type { Graph } from '../workflow/graph'
 import {
   type GateState,
+  isOutward,
   type LoopState,
   maxRoundsOf,
   type NodeState,
@@ -79,7 +80,7 @@ export function stepOutline(graph: Graph, step: StepState, pools: PoolNames): z.
     label: spec.label,
     phase: spec.phase,
     lane: spec.lane,
-    isOutward: spec.deliverable.type === 'outward',
+    isOutward: isOutward(step),
     loopId,
     round,
     attemptCount,

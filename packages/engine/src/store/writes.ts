@@ -9,8 +9,8 @@ type Row<Table extends Prisma.ModelName> = Partial<
 >
 
 const quoted = (names: string[]): Prisma.Sql => Prisma.raw(names.map((name) => `"${name}"`).join(', '))
-const columnsOf = (row: object): Prisma.Sql =>
-  quoted(Object.entries(row).flatMap(([name, value]) => (value === undefined ? [] : name)))
+const columnsOf = (row: object): string[] =>
+  Object.entries(row).flatMap(([name, value]) => (value === undefined ? [] : name))
 
 function typed(table: Prisma.ModelName, rows: object[]): Prisma.Sql {
   return Prisma.sql`jsonb_populate_recordset(NULL::${quoted([table])}, ${JSON.stringify(rows)}::jsonb)`
@@ -18,7 +18,7 @@ function typed(table: Prisma.ModelName, rows: object[]): Prisma.Sql {
 
 /** All the rows have the columns of the first. */
 export function inserting<Table extends Prisma.ModelName>(table: Table, rows: Row<Table>[]): Prisma.Sql | null {
-  const columns = rows[0] && columnsOf(rows[0])
+  const columns = rows[0] && quoted(columnsOf(rows[0]))
   return columns
     ? Prisma.sql`INSERT INTO ${quoted([table])} (${columns}) SELECT ${columns} FROM ${typed(table, rows)}`
     : null
@@ -30,9 +30,7 @@ export function updating<Table extends Prisma.ModelName>(
   rows: Row<Table>[],
   where: Prisma.Sql,
 ): Prisma.Sql | null {
-  const names = Object.entries(rows[0] ?? {}).flatMap(([name, value]) =>
-    value === undefined ? [] : `"${name}" = next."${name}"`,
-  )
+  const names = columnsOf(rows[0] ?? {}).map((name) => `"${name}" = next."${name}"`)
   if (names.length === 0) return null
   return Prisma.sql`UPDATE ${quoted([table])} kept SET ${Prisma.raw(names.join(', '))} FROM ${typed(table, rows)} next WHERE ${where}`
 }

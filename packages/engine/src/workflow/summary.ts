@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { counted, oneLine } from '../text/wording'
 import type { Graph } from './graph'
 import { needsOf } from './needs'
-import { isStep, type RunState, type StepState, type StepStatus } from './state'
+import { isOutward, isStep, type RunState, type StepState, type StepStatus } from './state'
 import { laneWrites } from './step'
 
 const MOST_TELLING_FIRST: StepStatus[] = ['failed', 'waiting', 'running', 'ready']
@@ -47,8 +47,8 @@ export interface Review {
 
 /** A step that only reads is a reviewer of the writers that it follows, and of any step that it is kept apart from. */
 export function reviewBy(graph: Graph, step: StepState): Review | null {
-  const { lane, deliverable, route, blindTo } = step.spec
-  if (laneWrites(lane) || deliverable.type === 'outward') return null
+  const { lane, route, blindTo } = step.spec
+  if (laneWrites(lane) || isOutward(step)) return null
   const writers = graph.sources(step).steps.filter(({ spec }) => laneWrites(spec.lane))
   const of = [...new Set([...writers.map(({ id }) => id), ...route.independentOf, ...blindTo])]
   if (of.length === 0) return null

@@ -17,8 +17,3 @@ export function describeProgress({ status, phase }: Pick<Attempt, 'status' | 'ph
   if (phase === 'checks') return 'The agent has finished, and its work is being checked.'
   return phase === 'ended' ? 'The verdict is on its way.' : 'The agent is starting.'
 }
-
-/** As a person would type it in a shell. */
-export function commandLine(argv: string[]): string {
-  return argv.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)).join(' ')
-}

@@ -1,10 +1,10 @@
+import { commandLine } from '@paceline/engine/rules'
 import { useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import { api } from '@/client/api'
 import type { Attempt, Step } from '@/client/views'
 import { CopyButton, Output } from '../ui/code'
 import { Loaded } from '../ui/loaded'
-import { commandLine } from './attempt-words'
 
 function Verbatim({ title, text }: { title: string; text: string }): ReactNode {
   return (
